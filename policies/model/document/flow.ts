@@ -1,0 +1,21 @@
+const QUOTED = /(?<![^\s[{,:])(?:"(?:[^"\\]|\\[^])*"?|'(?:[^']|'')*'?)/;
+export const COMMENT = /(?<!\S)#.*/g;
+const TOKEN = new RegExp(`${QUOTED.source}|${COMMENT.source}|[[\\]{}\\n]`, "g");
+
+export const spaces = (text: string): string => " ".repeat(text.length);
+
+/**
+ * Puts each [list], {map} and quoted string on one line, without moving any character. Go ignores the
+ * indentation of their later lines and js-yaml does not. A bracket or quote in unquoted text misleads
+ * this, so the result is a guess until `checkDialect` has confirmed it.
+ */
+export function joinFlowLines(text: string): string {
+  let depth = 0;
+  return text.replace(TOKEN, (token) => {
+    if (token === "[" || token === "{") depth++;
+    else if (token === "]" || token === "}") depth--;
+    else if (/^["']/.test(token)) return token.replaceAll("\n", " ");
+    else if (depth > 0) return spaces(token);
+    return token;
+  });
+}
