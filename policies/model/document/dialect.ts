@@ -8,11 +8,12 @@ import type { Fault } from "./types";
 type Rule = readonly [RegExp, Fault];
 
 const NEEDS_QUOTES = unsure("has a ? or : that YAML parsers read differently; quote the value");
+const STRAY_COLON = unsure(
+  "has a colon that does not follow a field name; write one name: value on each line",
+);
+const MISJOINED = unsure("has an unmatched quote or bracket in or above it; quote the value that holds it");
 
-const PLAIN_IN_FLOW: readonly Rule[] = [
-  [/^:|\?/, NEEDS_QUOTES],
-  [/[ \t\n]#/, unreadable("has a comment in the middle of a value; add the missing comma")],
-];
+const PLAIN_IN_FLOW: readonly Rule[] = [[/^:|\?/, NEEDS_QUOTES]];
 
 /** An odd number of backslashes. */
 const ESCAPE = String.raw`(?<!\\)(?:\\\\)*\\`;
@@ -29,23 +30,26 @@ const DOUBLE_QUOTED: readonly Rule[] = [
   ],
 ];
 
-/** These see the outline, where an unquoted scalar is `=~~~` and a quoted one `=^^^`. */
+/** These see the outline: no comments, `=~~~` for an unquoted scalar and `"~~~"` for a quoted one. */
 const OUTLINE: readonly Rule[] = [
+  [/^ +---/m, unreadable("has an indented ---; delete it")],
   [/^(?:%(?!YAML 1\.1 *$)|\.\.\.)/m, unsure("has a YAML directive or end marker before the list; delete it")],
   [
-    /[&*](?![\w-]+(?![^\s,\]}]))/,
+    /[&*](?![\w-]+(?![^ \t\n,\]}]))/,
     unsure("has an anchor or alias with an unusual name; use only letters, digits, - and _"),
   ],
   [
-    /(?<!!)!(?!(?:!str|!seq|!map|!python\/\w+|\w+)(?!\S))/,
+    /(?<!!)!(?!(?:!str|!seq|!map|!python\/\w+|\w+)\s)/,
     unsure("has a YAML tag; delete it, or quote the value if the ! is part of it"),
   ],
-  [/~:[[{]/, BARE_TEMPLATE],
-  [/~:[,\]}]|\?/, NEEDS_QUOTES],
-  // Go looks for a key's colon only on the same line, and within 1,024 characters.
+  [/[=~][ \t]*:[[{]/, BARE_TEMPLATE],
+  [/[=~][ \t]*:[,\]}]|\?/, NEEDS_QUOTES],
+  // For Go a key starts its line or follows a bracket or comma, and is on one line of under 1,024 characters.
+  [/:(?<!(?:^[ \t-]*|[[{,][ \t]*)(?:[&!]\S+[ \t]+)?(?:=~*|"~*")[ \t]*:)/m, STRAY_COLON],
+  [/:(?<=[^\n,[{]{1000}:)/, STRAY_COLON],
   [
-    /:(?:(?<!=[~^]*[ \t]*:)|(?<=[^\n,[{]{1000}:))/,
-    unsure("has a colon without a short, one-line field name before it; write name: value"),
+    /[[{,]\s*(?:[&!][^\s,\]}]+[ \t]*){1,2}\n/,
+    unsure("has an anchor or tag at the end of a line in brackets; join the lines"),
   ],
 ];
 
@@ -56,61 +60,70 @@ function apply(rules: readonly Rule[], part: string, text: string, start: number
   }
 }
 
+/** Inside a scalar, Go allows a tab at the start of a line only from the column `indent` on. */
+function checkTabs(text: string, start: number, end: number, indent: number): void {
+  for (const line of text.slice(start, end).matchAll(/^ *(?=\t)/gm)) {
+    if (line[0].length < indent) refuse(text, start + line.index, TAB);
+  }
+}
+
 interface Context {
   readonly flow: boolean;
-  /** The least column of a continuation line: one past that of the enclosing block. */
+  /** One column past the start of the enclosing block. */
   readonly indent: number;
 }
 
 /** Checks one scalar, and returns where it starts and what stands for it in the outline. */
-function maskScalar(text: string, scalar: ScalarEvent, { flow, indent }: Context): [number, string] {
+function maskScalar(text: string, scalar: ScalarEvent, context: Context): [number, string] {
   const { valueStart: start, valueEnd: end, style } = scalar;
   const source = text.slice(start, end);
+  const mask = source.replace(/./g, "~");
   if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
-    apply([[/(?<=^[ \n]*)\t/, TAB]], source.slice(0, source.search(/[^ \n]/) + 1), text, start);
-    return [start, source.replace(/./g, "~")];
+    checkTabs(text, start, end, scalar.indent === -1 ? Infinity : scalar.indent);
+    return [start, mask];
   }
   if (style !== SCALAR_STYLE.PLAIN) {
     if (style === SCALAR_STYLE.DOUBLE_QUOTED) apply(DOUBLE_QUOTED, source, text, start);
-    return [start - 1, `=${source.replace(/./g, "^").replaceAll("\n", " ")}^`];
+    return [start - 1, `"${mask}"`];
   }
-  if (flow) apply(PLAIN_IN_FLOW, source, text, start);
-  // Go reads the space after an unquoted scalar with it, and there allows tabs beyond the indentation.
-  const after = text.slice(end, end + text.slice(end).search(/[^ \t\n]|$/));
-  for (const tab of (source + after).matchAll(/\n( *)\t/g)) {
-    if (tab[0].length - 2 < indent) refuse(text, start + tab.index + 1, TAB);
-  }
-  return [start, `=${source.slice(1).replace(/./g, "~")}${after.replaceAll("\t", " ")}`];
+  if (context.flow) apply(PLAIN_IN_FLOW, source, text, start);
+  // Go reads the space after an unquoted scalar as part of it.
+  const space = text.slice(end).search(/[^ \t\n]|$/);
+  checkTabs(text, start, end + space, context.indent);
+  return [start, `=${mask.slice(1)}${text.slice(end, end + space).replaceAll("\t", " ")}`];
 }
 
-/** The text with scalars masked and comments blanked: only structure is left, at the same offsets. */
-function outlineOf(text: string, events: readonly Event[]): string {
-  const contexts: Context[] = [];
+/** The text with its scalars masked: only structure and comments are left, at the same offsets. */
+function maskScalars(text: string, events: readonly Event[]): string {
+  const outer: Context[] = [];
   let context: Context = { flow: false, indent: 0 };
-  let outline = "";
+  let masked = "";
   for (const event of events) {
     if (event.type === EVENT_ID.SEQUENCE || event.type === EVENT_ID.MAPPING) {
-      contexts.push(context);
+      outer.push(context);
       const flow = event.style === COLLECTION_STYLE.FLOW;
       context = { flow, indent: flow ? context.indent : event.start - text.lastIndexOf("\n", event.start) };
     } else if (event.type === EVENT_ID.POP) {
-      context = contexts.pop() ?? context;
+      context = outer.pop() ?? context;
     } else if (event.type === EVENT_ID.SCALAR && event.valueStart !== -1) {
       const [start, mask] = maskScalar(text, event, context);
-      outline += text.slice(outline.length, start) + mask;
+      masked += text.slice(masked.length, start) + mask;
     }
   }
-  return (outline + text.slice(outline.length)).replace(COMMENT, spaces);
+  return masked + text.slice(masked.length);
 }
 
 /** `events` come from `parsed`, which is `text` itself or `text` with lines joined. */
 export function checkDialect(text: string, parsed: string, events: readonly Event[]): void {
-  const outline = outlineOf(text, events);
-  apply(OUTLINE, outline, text, 0);
-  const blockLines = joinFlowLines(outline);
-  for (const { index } of blockLines.matchAll(/\n/g)) {
-    if (parsed[index] !== "\n")
-      refuse(text, index, unsure("has an unmatched quote or bracket; quote the value"));
+  const masked = maskScalars(text, events);
+  // With the scalars masked nothing misleads the joining, so a right guess changed the same characters.
+  const joined = joinFlowLines(masked);
+  if (parsed !== text) {
+    for (const { index } of text.matchAll(/[\n#]/g)) {
+      if ((parsed[index] === " ") !== (joined[index] === " ")) refuse(text, index, MISJOINED);
+    }
   }
-  apply([[/^(?!---)[ -]*\t/m, TAB]], blockLines, text, 0);
+  apply(OUTLINE, masked.replace(COMMENT, spaces), text, 0);
+  // Within brackets a tab may start a line, and those lines are now joined.
+  apply([[/^(?!---)[ -]*\t/m, TAB]], joined, text, 0);
 }

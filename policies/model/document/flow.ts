@@ -1,5 +1,5 @@
-const QUOTED = /(?<![^\s[{,:])(?:"(?:[^"\\]|\\[^])*"?|'(?:[^']|'')*'?)/;
-export const COMMENT = /(?<!\S)#.*/g;
+const QUOTED = /(?<![^ \t\n[{,:])(?:"(?:[^"\\]|\\[^])*"?|'(?:[^']|'')*'?)/;
+export const COMMENT = /(?<![^ \t\n])#.*/g;
 const TOKEN = new RegExp(`${QUOTED.source}|${COMMENT.source}|[[\\]{}\\n]`, "g");
 
 export const spaces = (text: string): string => " ".repeat(text.length);
@@ -11,10 +11,11 @@ export const spaces = (text: string): string => " ".repeat(text.length);
  */
 export function joinFlowLines(text: string): string {
   let depth = 0;
-  return text.replace(TOKEN, (token) => {
-    if (token === "[" || token === "{") depth++;
-    else if (token === "]" || token === "}") depth--;
-    else if (/^["']/.test(token)) return token.replaceAll("\n", " ");
+  return text.replace(TOKEN, (token, offset: number) => {
+    if (/^["']/.test(token)) return token.replaceAll("\n", " ");
+    // Outside brackets, only one that starts a word opens anything: not those in ops:{{SessionName}}.
+    if (token === "[" || token === "{") depth += depth > 0 || text.charAt(offset - 1).trim() === "" ? 1 : 0;
+    else if (token === "]" || token === "}") depth = Math.max(depth - 1, 0);
     else if (depth > 0) return spaces(token);
     return token;
   });

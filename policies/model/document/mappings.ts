@@ -4,7 +4,11 @@ import type { Fields, Value } from "./values";
 
 export type ArnField = "rolearn" | "userarn";
 
-const PARTITION = /^(?:aws(?:-cn|-us-gov|-iso|-iso-[bef]|-eusc)?)?$/;
+const SSO_FIELDS = {
+  accountid: /^\d{12}$/,
+  permissionsetname: /^[\w+=,.@-]{1,32}$/,
+  partition: /^(?:aws(?:-cn|-us-gov|-iso|-iso-[bef]|-eusc)?)?$/,
+};
 
 /** Go assigns every spelling of a field, in the sorted order of the JSON. It folds the long s as well. */
 function spellings(fields: Fields, name: string): Value[] {
@@ -40,23 +44,20 @@ function readGroups(values: readonly Value[], errors: Set<string>): string[] {
   return slots.slice(0, length);
 }
 
+/** Spellings of sso add to one another, and a null clears those before it. */
 function readSso(values: readonly Value[], errors: Set<string>): "absent" | "valid" | "invalid" {
-  const current = values.slice(values.lastIndexOf(null) + 1);
-  const read = (from: readonly Value[], name: string): string =>
-    readText(
-      from.flatMap((value) => (value instanceof Map ? spellings(value, name.toLowerCase()) : [])),
-      `sso ${name}`,
-      errors,
-    );
-  for (const name of ["accountID", "permissionSetName", "partition"]) read(values, name);
-  if (values.some((value) => value !== null && !(value instanceof Map))) {
-    errors.add("has an sso that is not a map, so it is lost; delete it");
+  const sso = new Map<string, string>();
+  for (const value of values) {
+    if (value === null) sso.clear();
+    else if (!(value instanceof Map)) errors.add("has an sso that is not a map, so it is lost; delete it");
+    else {
+      for (const name of Object.keys(SSO_FIELDS)) {
+        sso.set(name, readText([sso.get(name) ?? null, ...spellings(value, name)], "field in sso", errors));
+      }
+    }
   }
-  if (current.length === 0) return "absent";
-  const valid =
-    /^\d{12}$/.test(read(current, "accountID")) &&
-    /^[\w+=,.@-]{1,32}$/.test(read(current, "permissionSetName")) &&
-    PARTITION.test(read(current, "partition"));
+  if ((values.at(-1) ?? null) === null) return "absent";
+  const valid = Object.entries(SSO_FIELDS).every(([name, pattern]) => pattern.test(sso.get(name) ?? ""));
   return valid ? "valid" : "invalid";
 }
 

@@ -24,4 +24,4 @@ export const TOO_DEEP = tooLarge(
 export const BARE_TEMPLATE = unreadable(
   "has a {{template}} or a bracket that YAML reads as structure; quote the value",
 );
-export const TAB = unreadable("is indented with a tab; use spaces");
+export const TAB = unreadable("has a tab in its indentation; use spaces");

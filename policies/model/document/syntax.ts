@@ -19,6 +19,8 @@ export function firstDocument(source: string): string {
   return length === -1 ? text : text.slice(0, start + length + 1);
 }
 
+const INVALID = "is not valid YAML; check the indentation, colons, quotes and brackets there and just above";
+
 interface Failure {
   readonly reason: string;
   readonly offset: number;
@@ -26,25 +28,30 @@ interface Failure {
 
 function tryParse(text: string): Event[] | Failure {
   try {
-    return parseEvents(text, { maxDepth: MAX_DEPTH });
+    // The parsers disagree on tabs, so `checkDialect` judges them. Values are read from the original.
+    return parseEvents(text.replaceAll("\t", " "), { maxDepth: MAX_DEPTH });
   } catch (error) {
     const { reason, mark } = error as Required<YAMLException>;
     return { reason, offset: mark.position };
   }
 }
 
+/** Invalid YAML that Go may accept: "a"#comment, "\'", [-], [a:], odd tags, and a | or > on its own line. */
+const TOLERATED = /[^ ]#|\\'|[-:][,\]}]|!|^ *[|>%]/;
+
+/** js-yaml's reasons can quote the document, so they only choose among our own words. */
 function explain(text: string, { reason, offset }: Failure): Fault {
-  const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset + 1);
   if (reason.startsWith("nesting")) return TOO_DEEP;
-  // Go loads what came before, or nothing, depending on how far it has looked ahead.
-  if (reason.startsWith("end of the stream")) {
+  const above = text.slice(0, text.slice(0, offset).lastIndexOf("\n") + 1);
+  const line = text.slice(above.length, offset + 2);
+  if (/^ *\t/.test(line)) return TAB;
+  // After a closing bracket, or left of the first dash, Go sees a second document and may ignore it.
+  const margin = /^ *(?=-\s)/m.exec(above)?.[0];
+  if (reason.startsWith("end of the stream") && (margin === undefined || !line.startsWith(margin))) {
     return unsure("is outside the list, so it and all below it are lost; line it up with the first item");
   }
-  if (/^ *\t/.test(line)) return TAB;
-  if (line.includes("{{")) return BARE_TEMPLATE;
-  return unreadable(
-    "is not valid YAML; check the indentation, colons, quotes and brackets there and just above",
-  );
+  if (TOLERATED.test(line)) return unsure(INVALID);
+  return line.includes("{{") ? BARE_TEMPLATE : unreadable(INVALID);
 }
 
 /** The events of one document, provided that Go's parser would find the same ones. */
