@@ -11,7 +11,9 @@ const NEEDS_QUOTES = unsure("has a ? or : that YAML parsers read differently; qu
 const STRAY_COLON = unsure(
   "has a colon that does not follow a field name; write one name: value on each line",
 );
-const MISJOINED = unsure("has an unmatched quote or bracket in or above it; quote the value that holds it");
+const MISJOINED = unsure(
+  "lacks a comma, or follows an unmatched quote or bracket; add it, or quote the value",
+);
 
 const PLAIN_IN_FLOW: readonly Rule[] = [[/^:|\?/, NEEDS_QUOTES]];
 
@@ -62,7 +64,8 @@ function apply(rules: readonly Rule[], part: string, text: string, start: number
 
 /** Inside a scalar, Go allows a tab at the start of a line only from the column `indent` on. */
 function checkTabs(text: string, start: number, end: number, indent: number): void {
-  for (const line of text.slice(start, end).matchAll(/^ *(?=\t)/gm)) {
+  const part = text.slice(start, end);
+  for (const line of part.includes("\t") ? part.matchAll(/^ *(?=\t)/gm) : []) {
     if (line[0].length < indent) refuse(text, start + line.index, TAB);
   }
 }
@@ -77,7 +80,7 @@ interface Context {
 function maskScalar(text: string, scalar: ScalarEvent, context: Context): [number, string] {
   const { valueStart: start, valueEnd: end, style } = scalar;
   const source = text.slice(start, end);
-  const mask = source.replace(/./g, "~");
+  const mask = source.replace(/.+/g, (line) => "~".repeat(line.length));
   if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
     checkTabs(text, start, end, scalar.indent === -1 ? Infinity : scalar.indent);
     return [start, mask];

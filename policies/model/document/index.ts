@@ -10,6 +10,9 @@ import { expand, type Value } from "./values";
 export type { Fault, Mapping, Parsed };
 
 const MAX_BYTES = 1024 * 1024;
+/** Bounds the parser's memory. A full MiB of real entries has about half as many. */
+const MAX_INDICATORS = 200_000;
+const INDICATOR = /[,[{]|[-:?]\s/;
 const MAX_FAULTS = 10;
 /** The authenticator does not even parse these. */
 const SKIPPED = /^\p{White_Space}*(?:(?:``|""|'')\p{White_Space}*)?$/u;
@@ -21,6 +24,9 @@ function parse<T>(source: string, readItems: ReadItems<T>): Parsed<T> {
   try {
     if (Buffer.byteLength(source) > MAX_BYTES) {
       throw new Refusal(tooLarge("the text is over 1 MiB, which no ConfigMap can hold; remove entries"));
+    }
+    if (source.split(INDICATOR).length - 1 > MAX_INDICATORS) {
+      throw new Refusal(tooLarge("the text has over 200,000 items and fields; remove entries"));
     }
     if (SKIPPED.test(source)) return blank;
     const text = firstDocument(source);
