@@ -1,0 +1,67 @@
+// The AWS stand-in. A type without a row in aws-types.js gets an id and an ARN, and updates in place.
+const { randomBytes } = require("node:crypto");
+const { FUNCTIONS, TYPES, regionalArn } = require("./aws-types");
+const { UNKNOWN, changedKeys } = require("./values");
+
+const hex = (length) => randomBytes(length).toString("hex").slice(0, length);
+const rowOf = (type) => TYPES[type] ?? {};
+
+// The real provider lists the inputs that it filled in under this key.
+const hasGeneratedName = (inputs, nameKey) => inputs.__defaults?.includes(nameKey) ?? false;
+
+function check({ type, name, olds, news }) {
+  const { nameKey, defaults } = rowOf(type);
+  const filledIn = { ...defaults };
+  if (nameKey) filledIn[nameKey] = hasGeneratedName(olds, nameKey) ? olds[nameKey] : `${name}-${hex(7)}`;
+  return { ...filledIn, ...news, __defaults: Object.keys(filledIn).filter((key) => !(key in news)) };
+}
+
+function diff({ type, oldInputs, news }) {
+  const { nameKey, replaceOn = [] } = rowOf(type);
+  const changed = changedKeys(oldInputs, news);
+  const replaces = changed.filter((key) => key === nameKey || replaceOn.includes(key));
+  const nameIsFixed = nameKey !== undefined && !hasGeneratedName(news, nameKey);
+  return { changed, replaces, deleteBeforeReplace: replaces.length > 0 && nameIsFixed };
+}
+
+function computedOutputs(type, inputs, id) {
+  return rowOf(type).computed?.(inputs, id) ?? { arn: regionalArn(type.split(/[:/]/)[1], id) };
+}
+
+function declaredOutputs(type, inputs) {
+  return { ...inputs, ...rowOf(type).derived?.(inputs), __defaults: undefined };
+}
+
+function invoke({ token }) {
+  if (!FUNCTIONS[token])
+    throw new Error(`The AWS stand-in has no function ${token}: add it to aws-types.js.`);
+  return FUNCTIONS[token];
+}
+
+/** The stand-in for one account, whose clusters are those of `eks`, an EksService. */
+function awsProvider(eks) {
+  async function create({ type, name, news, preview }) {
+    const row = rowOf(type);
+    const id = row.idPrefix ? `${row.idPrefix}-${hex(17)}` : (news[row.nameKey] ?? `${name}-${hex(7)}`);
+    const computed = computedOutputs(type, news, id);
+    const declared = declaredOutputs(type, news);
+    if (preview) {
+      const unknowns = Object.fromEntries(Object.keys(computed).map((key) => [key, UNKNOWN]));
+      return { id, outputs: { ...unknowns, ...declared } };
+    }
+    const outputs = { ...computed, ...declared, id };
+    return { id, outputs: { ...outputs, ...(await row.create?.(eks, outputs)) } };
+  }
+
+  async function update({ type, olds, oldInputs, news, preview }) {
+    const computedKeys = Object.keys(computedOutputs(type, olds, olds.id));
+    const kept = Object.entries(olds).filter(([key]) => computedKeys.includes(key) || !(key in oldInputs));
+    const outputs = { ...Object.fromEntries(kept), ...declaredOutputs(type, news) };
+    if (!preview) await rowOf(type).update?.(eks, outputs);
+    return outputs;
+  }
+
+  return { check, diff, invoke, create, update, delete: ({ type, olds }) => rowOf(type).delete?.(eks, olds) };
+}
+
+module.exports = { awsProvider };

@@ -1,0 +1,50 @@
+// The light rig's kubectl: reads aws-auth from a file cluster, and humours @pulumi/eks.
+// Usage: node kubectl.js CLUSTERS_FOLDER KUBECTL_ARGUMENTS...
+const { parseArgs } = require("node:util");
+
+const [clustersFolder, ...args] = process.argv.slice(2);
+const text = { type: "string" };
+const { values: flags, positionals } = parseArgs({
+  args,
+  strict: false,
+  options: {
+    kubeconfig: text,
+    context: text,
+    cluster: text,
+    "request-timeout": text,
+    "cache-dir": text,
+    namespace: { ...text, short: "n" },
+    output: { ...text, short: "o" },
+  },
+});
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function printAwsAuth() {
+  const { FileCluster } = require("../clusters/file-cluster");
+  const { activeCluster } = require("../clusters/kubeconfig");
+  const { server } = activeCluster(flags.kubeconfig ?? process.env.KUBECONFIG, flags);
+  const cluster = new FileCluster(clustersFolder, server);
+  if (!cluster.exists) fail(`Unable to connect to the server: dial tcp: lookup ${server}: no such host`);
+  const map = flags.namespace === "kube-system" ? cluster.read() : undefined;
+  if (!map && flags["ignore-not-found"]) return;
+  if (!map) fail('Error from server (NotFound): configmaps "aws-auth" not found');
+  if (!flags["show-managed-fields"]) delete map.metadata.managedFields;
+  console.log(flags.output === "yaml" ? require("js-yaml").dump(map) : JSON.stringify(map, null, 4));
+}
+
+const command = positionals.join(" ");
+if (command === "version") {
+  console.log(JSON.stringify({ clientVersion: { gitVersion: "v1.34.0" } }));
+} else if (/^get (cm|configmaps?)[ /]aws-auth$/.test(command)) {
+  try {
+    printAwsAuth();
+  } catch (error) {
+    fail(`error: ${error.message}`);
+  }
+} else if (!/^(get|rollout restart) deployment coredns$/.test(command)) {
+  fail(`The light rig's kubectl cannot do: ${command}`);
+}
