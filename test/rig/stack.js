@@ -101,6 +101,15 @@ class Stack {
     return result;
   }
 
+  /**
+   * Names the backend in Pulumi.yaml. Gives the options of a run that then works, started from
+   * another folder as with `--cwd`, but whose packs cannot find the state.
+   */
+  hideState() {
+    this.writeProject({ backend: { url: this.env.PULUMI_BACKEND_URL } });
+    return { env: { PULUMI_BACKEND_URL: undefined, PWD: this.#root } };
+  }
+
   async exportState() {
     return JSON.parse((await this.#pulumiOrThrow(["stack", "export"])).stdout);
   }

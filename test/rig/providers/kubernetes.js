@@ -3,7 +3,7 @@
 const { randomBytes } = require("node:crypto");
 const { isDeepStrictEqual } = require("node:util");
 const { activeCluster } = require("../clusters/kubeconfig");
-const { changedKeys, hasUnknown } = require("./values");
+const { UNKNOWN, changedKeys, hasUnknown } = require("./values");
 
 const CONFIG_MAP = "kubernetes:core/v1:ConfigMap";
 const PATCH = "kubernetes:core/v1:ConfigMapPatch";
@@ -21,13 +21,15 @@ function prune(live, declared) {
   return Object.fromEntries(keys.map((key) => [key, prune(live[key], declared[key])]));
 }
 
+const withoutNulls = (inputs) => JSON.parse(JSON.stringify(inputs, (_, value) => value ?? undefined));
+
 function check({ name, config, olds, news }) {
-  if (hasUnknown(news.metadata) && typeof news.metadata === "string") return news;
+  if (news.metadata === UNKNOWN) return news;
   const defaults = {
     name: olds.metadata?.name ?? `${name}-${randomSuffix()}`,
     namespace: config.namespace ?? "default",
   };
-  return { ...news, metadata: { ...defaults, ...news.metadata } };
+  return withoutNulls({ ...news, metadata: { ...defaults, ...news.metadata } });
 }
 
 /** `env` is the environment that the real provider would run in; `eks` is the account's EksService. */
