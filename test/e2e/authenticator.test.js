@@ -1,11 +1,13 @@
 // Compares the pack's reader with aws-iam-authenticator's own ParseMap.
 // AUTHENTICATOR_SEED and AUTHENTICATOR_DOCUMENTS choose another corpus.
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const { isDeepStrictEqual } = require("node:util");
 const { buildGoTool } = require("../rig/tools/go");
 const { generate, readWithBoth } = require("./authenticator/corpus");
 const { NODE_ROLE } = require("./authenticator/realistic");
 
+const MODULE = require.resolve("../../dist/policies/model/document");
 const SEED = Number(process.env.AUTHENTICATOR_SEED ?? 1);
 const DOCUMENTS = Number(process.env.AUTHENTICATOR_DOCUMENTS ?? 40_000);
 
@@ -94,5 +96,16 @@ describe("the reader, against the authenticator's parser", function () {
     const loaded = unreadable.filter(({ go }) => go.error === "" || go.items.length > 0);
     console.log(`    Go loads ${loaded.length} of ${unreadable.length} documents called unreadable`);
     assert.ok(loaded.length <= unreadable.length / 100);
+  });
+});
+
+describe("the reader, under a memory cap", () => {
+  it("reads the densest documents that it accepts in a 192 MB heap", () => {
+    const script = `
+      const { parseMapRoles } = require(process.argv[1]);
+      const texts = ["[" + ":,".repeat(199_000) + "]", "-\\n".repeat(199_000), '- ["\\n' + "a\\n".repeat(500_000) + '"]'];
+      console.log(texts.map((text) => parseMapRoles(text).faults[0].kind).join());`;
+    const output = execFileSync(process.execPath, ["--max-old-space-size=192", "-e", script, MODULE]);
+    assert.equal(String(output), "unsure,dropped,dropped\n");
   });
 });

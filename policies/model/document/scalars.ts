@@ -19,7 +19,9 @@ function fitsInteger(digits: string): boolean {
 function isNumber(text: string): boolean {
   // Underscores may go anywhere after a leading sign or digit, but only between digits after a dot.
   const loose = /^[-+\d]/.test(text);
-  const digits = text.replace(loose ? /_/g : /(?<=\d)_(?=\d)/g, "").replace(/^0b([-+])(?=[01]+$)/, "$10b");
+  const digits = text.replace(loose ? /_/g : /(?<=\d)_(?=\d)/g, "");
+  // Go also takes a sign after 0b.
+  if (/^0b[-+][01]+$/.test(digits)) return fitsInteger(`${digits.charAt(2)}0b${digits.slice(3)}`);
   if (PREFIXED.test(digits)) return fitsInteger(digits);
   return DECIMAL.test(digits) && Number.isFinite(Number(digits));
 }

@@ -1,8 +1,5 @@
 const assert = require("node:assert/strict");
-const { execFileSync } = require("node:child_process");
-
-const MODULE = require.resolve("../../../dist/policies/model/document");
-const { parseMapAccounts, parseMapRoles } = require(MODULE);
+const { parseMapAccounts, parseMapRoles } = require("../../../dist/policies/model/document");
 
 const MIB = 1024 * 1024;
 const TOO_DEEP = "is nested more than 100 levels deep; write a flat list of entries";
@@ -58,11 +55,6 @@ describe("limits on a document", () => {
     assert.deepEqual(parseMapRoles("- &a {<<: *a}"), refused(`line 1 ${TOO_DEEP}`));
   });
 
-  it("refuses a billion laughs", () => {
-    const levels = Array.from({ length: 9 }, (_, i) => `- &a${i + 1} ${list(10, `*a${i}`)}`);
-    assert.deepEqual(parseMapRoles(["- &a0 x", ...levels].join("\n")), refused(`line 1 ${BOMB}`));
-  });
-
   it("allows aliases exactly as far as Go does, to 99% of the nodes", () => {
     assert.deepEqual(parseMapRoles(entry(list(199, "x"), list(203, "*a"))), LOADED);
     assert.deepEqual(parseMapRoles(entry(list(199, "x"), list(204, "*a"))), refused(`line 1 ${BOMB}`));
@@ -78,12 +70,8 @@ describe("limits on a document", () => {
     assert.deepEqual(parseMapRoles(entry("x".repeat(40_001), list(100, "*a"))), refused(`line 1 ${BOMB}`));
   });
 
-  it("reads the densest documents that it accepts in a 192 MB heap", () => {
-    const script = `
-      const { parseMapRoles } = require(process.argv[1]);
-      const texts = ["[" + ":,".repeat(199_000) + "]", "-\\n".repeat(199_000), '- ["\\n' + "a\\n".repeat(500_000) + '"]'];
-      console.log(texts.map((text) => parseMapRoles(text).faults[0].kind).join());`;
-    const output = execFileSync(process.execPath, ["--max-old-space-size=192", "-e", script, MODULE]);
-    assert.equal(String(output), "unsure,dropped,dropped\n");
+  it("refuses a billion laughs", () => {
+    const levels = Array.from({ length: 9 }, (_, i) => `- &a${i + 1} ${list(10, `*a${i}`)}`);
+    assert.deepEqual(parseMapRoles(["- &a0 x", ...levels].join("\n")), refused(`line 1 ${BOMB}`));
   });
 });

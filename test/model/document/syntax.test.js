@@ -44,6 +44,13 @@ describe("syntax that Go reads", () => {
     ],
     ["an over-indented group fuses", groups("\n  - a\n    - b"), ["a - b"]],
     ["punctuation in a value", groups("\n  - a? *b &c !d [e]\n  - f"), ["a? *b &c !d [e]", "f"]],
+    ["a colon inside a value in brackets", groups(" [system:nodes]"), ["system:nodes"]],
+    [
+      "a tab inside a folded block",
+      groups("\n  - >-\n    a\n    \tb\n  - c\t\t\n  - d"),
+      ["a\n\tb", "c", "d"],
+    ],
+    ["spaces between an anchor and its field", groups(" [a]\n  &a  userid: u"), ["a"]],
     ["a colon first in a value", groups("\n  - :a"), [":a"]],
     ["quoted punctuation in brackets", groups(` [":a?", 'b:]']`), [":a?", "b:]"]],
     ["a folded value", groups("\n  - >-\n    a\n    b\n  - |\n    c\n"), ["a b", "c\n"]],
@@ -130,6 +137,7 @@ refuses("unreadable", INVALID, [
   ["an unclosed quote", '- rolearn: "r\n  username: u\n  groups: []\n', 2],
   ["a mistake below continued brackets", "- groups: [\n]\n  rolearn: r\n   username: u\n", 4],
   ["a mistake below a line with a template and a tab", "- a: b:{{c}}\t\n  d: @e\n", 2],
+  ["a mistake after a tab and a bar", second("a|b:\t@c"), 2],
   ["a mistake before a comment", second("a: @b | c # {{d}}"), 2],
 ]);
 
@@ -145,11 +153,13 @@ refuses("unsure", "is outside the list, so it and all below it are lost; line it
   ["an item left of the first", "  - rolearn: r\n- rolearn: s", 2],
   ["the same after a marker", "---\n  - rolearn: r\n - rolearn: s", 3],
   ["two JSON lists", '[{"rolearn": "r - s"}]\n [{"rolearn": "s"}]', 2],
+  ["a word after the list", "[]\nundefined", 2],
   ["an item after an empty list", "[]\n- rolearn: r", 2],
 ]);
 
 refuses("unreadable", "has a {{template}} or a bracket that YAML reads as structure; quote the value", [
   ["a bare template", second("username: {{SessionName}}"), 2],
+  ["a folded template is fine, a bare one is not", "- a: >\n    {{b}}\n  c: {{d}}", 3],
   ["a template that starts a value", second("username: {{SessionName}}-x"), 2],
   ["a template in brackets", second("groups: [a-{{AccountID}}]"), 2],
   ["a bracket straight after a colon", second("groups: [a:[b]]"), 2],
@@ -168,6 +178,7 @@ refuses("unreadable", "has a tab in its indentation; use spaces", [
   ["after an unquoted value in brackets", second("groups: [a\n  \t]"), 3],
   ["first in a block", second("username: |\n    \tu"), 3],
   ["in a block that is otherwise empty", second("username: |\n    \t"), 3],
+  ["first in a folded block", second("username: >\n    \tu"), 3],
   ["in a block's margin", second("username: |\n    u\n   \tv"), 4],
 ]);
 
