@@ -23,7 +23,10 @@ module.exports = defineConfig(
     files: ["policies/**/*.ts", "cli/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: __dirname } },
-    rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-require-imports": ["error", { allowAsImport: true }],
+    },
   },
   layer(["policies/**/*.ts"], [...PROVIDER_SDKS, "**/cli/**"]),
   layer(["policies/model/**/*.ts"], [...IO, ...WIRING, "**/rules/**", "**/evidence/**"]),

@@ -1,0 +1,38 @@
+export interface Account {
+  readonly partition: string;
+  readonly id: string;
+}
+
+const ROLE = /^(arn:[^:]+:iam::\d+:role\/)(?:.*\/)?([^/]+)$/i;
+
+export function accountOf(arn: string | undefined): Account | undefined {
+  const [, partition, id] = arn?.match(/^arn:([^:]+):[^:]+:[^:]*:(\d+):/) ?? [];
+  return partition && id ? { partition, id } : undefined;
+}
+
+export function roleNameOf(arn: string): string | undefined {
+  return ROLE.exec(arn)?.[2];
+}
+
+/** STS drops a role's path, so this is the only spelling that aws-auth can match. Users keep theirs. */
+export function withoutPath(arn: string): string {
+  return arn.replace(ROLE, "$1$2");
+}
+
+export function samePrincipal(a: string, b: string): boolean {
+  return principalKey(a) === principalKey(b);
+}
+
+export function principalKey(arn: string): string {
+  return withoutPath(arn).toLowerCase();
+}
+
+/** Why no caller can ever have this ARN, if that is so. */
+export function whyNeverMatches(arn: string): string | undefined {
+  if (/\s/.test(arn)) return "holds white space";
+  if (arn.includes("*")) return "holds a wildcard, and aws-auth has none";
+  if (/:assumed-role\//i.test(arn)) return "names a session, not its role";
+  if (withoutPath(arn) !== arn) return "holds the role's path, which callers never present";
+  const isCaller = /^arn:aws[\w-]*:(iam::\d+:(root$|role\/.|user\/.)|sts::\d+:federated-user\/.)/i;
+  return isCaller.test(arn) ? undefined : "is not the ARN of an IAM role or user";
+}

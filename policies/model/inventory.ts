@@ -1,0 +1,137 @@
+import { keyOf, type Resource } from "./resource";
+import { isOpaque, pick, text, texts } from "./value";
+
+export type Kind =
+  | "cluster"
+  | "role"
+  | "instanceProfile"
+  | "launchConfiguration"
+  | "launchTemplate"
+  | "groupTag"
+  | "accessPolicy";
+
+/** The types that other resources refer to, and the properties that they are looked up by. */
+const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
+  ["aws:eks/cluster:Cluster", { kind: "cluster", names: ["name", "arn", "endpoint"] }],
+  ["aws-native:eks:Cluster", { kind: "cluster", names: ["name", "arn", "endpoint"] }],
+  ["aws:iam/role:Role", { kind: "role", names: ["name", "arn"] }],
+  ["aws-native:iam:Role", { kind: "role", names: ["roleName", "arn"] }],
+  ["aws:iam/instanceProfile:InstanceProfile", { kind: "instanceProfile", names: ["name", "arn"] }],
+  ["aws-native:iam:InstanceProfile", { kind: "instanceProfile", names: ["instanceProfileName", "arn"] }],
+  ["aws:ec2/launchConfiguration:LaunchConfiguration", { kind: "launchConfiguration", names: ["name"] }],
+  [
+    "aws-native:autoscaling:LaunchConfiguration",
+    { kind: "launchConfiguration", names: ["launchConfigurationName"] },
+  ],
+  ["aws:ec2/launchTemplate:LaunchTemplate", { kind: "launchTemplate", names: ["name", "id"] }],
+  [
+    "aws-native:ec2:LaunchTemplate",
+    { kind: "launchTemplate", names: ["launchTemplateName", "launchTemplateId"] },
+  ],
+  ["aws:autoscaling/tag:Tag", { kind: "groupTag", names: ["autoscalingGroupName"] }],
+  [
+    "aws:eks/accessPolicyAssociation:AccessPolicyAssociation",
+    { kind: "accessPolicy", names: ["principalArn"] },
+  ],
+]);
+
+export function kindOf(type: string): Kind | undefined {
+  return REFERABLE.get(type)?.kind;
+}
+
+/** Outputs come first: a replacement's inputs still hold the old automatic name. */
+export function physicalNameOf(resource: Resource): string | undefined {
+  const property = REFERABLE.get(resource.type)?.names[0] ?? "name";
+  return text(resource.outputs?.[property]) ?? text(resource.inputs[property]);
+}
+
+/** While its name is unknown, a resource is found by the URN that the name comes from. */
+function namesOf(resource: Resource): string[] {
+  const properties = REFERABLE.get(resource.type)?.names ?? [];
+  const names = properties.flatMap((property) => [
+    ...texts(resource.outputs, property),
+    ...texts(resource.inputs, property),
+    ...(isOpaque(resource.inputs[property]) ? (resource.propertyDependencies?.[property] ?? []) : []),
+  ]);
+  return [...names, resource.id ?? resource.urn].map((name) => name.toLowerCase());
+}
+
+/** One end of a reference: its text if that is known, and the resource if the stack has it. */
+export interface Link {
+  readonly text?: string;
+  readonly target?: Resource;
+}
+
+/** Finds the resources of one version of a stack by URN or by what AWS calls them. */
+export class Inventory {
+  private readonly byKey = new Map<string, Resource>();
+  private readonly keysByUrn = new Map<string, string>();
+  private readonly keysByName = new Map<string, Set<string>>();
+  private readonly clusterKeys = new Set<string>();
+
+  /** Takes the place of an earlier version of the same resource. */
+  add(resource: Resource): void {
+    const key = keyOf(resource);
+    const earlier = this.byKey.get(key);
+    if (earlier) for (const keys of this.indexesOf(earlier)) keys.delete(key);
+    for (const keys of this.indexesOf(resource)) keys.add(key);
+    this.byKey.set(key, resource);
+    if (!resource.awaitingDeletion) this.keysByUrn.set(resource.urn, key);
+  }
+
+  withKey(key: string | undefined): Resource | undefined {
+    return key === undefined ? undefined : this.byKey.get(key);
+  }
+
+  withUrn(urn: string): Resource | undefined {
+    return this.withKey(this.keysByUrn.get(urn));
+  }
+
+  clusters(): Resource[] {
+    return this.all(this.clusterKeys).filter((cluster) => !cluster.awaitingDeletion);
+  }
+
+  named(kind: Kind, name: string | undefined): Resource[] {
+    if (name === undefined) return [];
+    return this.all(this.keysByName.get(`${kind} ${name.toLowerCase()}`) ?? []);
+  }
+
+  among(kind: Kind, urns: readonly string[] = []): Resource[] {
+    return [...new Set(urns)]
+      .flatMap((urn) => this.withUrn(urn) ?? [])
+      .filter((r) => kindOf(r.type) === kind);
+  }
+
+  /** What the top-level property on a path was computed from. */
+  sourcesOf(kind: Kind, resource: Resource, path: string): Resource[] {
+    return this.among(kind, resource.propertyDependencies?.[path.replace(/\..*/, "")]);
+  }
+
+  /** Follows the references at some paths: by value, or by dependency where the value is unknown. */
+  follow(kind: Kind, resource: Resource, paths: readonly string[]): Link[] {
+    return paths.flatMap((path) =>
+      pick(resource.inputs, path).flatMap((value): Link[] => {
+        if (typeof value === "string") return [{ text: value, target: this.named(kind, value)[0] }];
+        const sources = this.sourcesOf(kind, resource, path);
+        // A group can list several templates. Any other reference has one end, so several is a guess.
+        const isCertain = sources.length === 1 || (sources.length > 1 && kind === "launchTemplate");
+        return isCertain ? sources.map((target) => ({ target })) : [{}];
+      }),
+    );
+  }
+
+  private all(keys: Iterable<string>): Resource[] {
+    return [...keys].flatMap((key) => this.byKey.get(key) ?? []);
+  }
+
+  private indexesOf(resource: Resource): Set<string>[] {
+    const kind = kindOf(resource.type);
+    if (!kind) return [];
+    const indexes = namesOf(resource).map((name) => {
+      const keys = this.keysByName.get(`${kind} ${name}`) ?? new Set<string>();
+      this.keysByName.set(`${kind} ${name}`, keys);
+      return keys;
+    });
+    return kind === "cluster" ? [...indexes, this.clusterKeys] : indexes;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Mapping } from "./document";
+
+export type NodeKind = "linux" | "windows" | "fargate" | "hybrid" | "auto";
+
+const BY_DNS_NAME = "system:node:{{EC2PrivateDNSName}}";
+const BY_SESSION = "system:node:{{SessionName}}";
+const BOOTSTRAPPERS = "system:bootstrappers";
+const NODES = "system:nodes";
+export const WINDOWS_GROUP = "eks:kube-proxy-windows";
+export const FARGATE_GROUP = "system:node-proxier";
+
+interface Needs {
+  readonly username: string;
+  readonly extraGroups: readonly string[];
+  /** The access entry types that serve these nodes; the first is the one to create. */
+  readonly accessEntryTypes: readonly [string, ...string[]];
+}
+
+export const NEEDS: Readonly<Record<NodeKind, Needs>> = {
+  linux: { username: BY_DNS_NAME, extraGroups: [], accessEntryTypes: ["EC2_LINUX", "EC2_WINDOWS", "EC2"] },
+  windows: { username: BY_DNS_NAME, extraGroups: [WINDOWS_GROUP], accessEntryTypes: ["EC2_WINDOWS"] },
+  fargate: { username: BY_SESSION, extraGroups: [FARGATE_GROUP], accessEntryTypes: ["FARGATE_LINUX"] },
+  hybrid: { username: BY_SESSION, extraGroups: [], accessEntryTypes: ["HYBRID_LINUX"] },
+  auto: { username: BY_SESSION, extraGroups: [], accessEntryTypes: ["EC2"] },
+};
+
+export function requiredEntry(kind: NodeKind, arn: string): Mapping {
+  const { username, extraGroups } = NEEDS[kind];
+  return { arn, username, groups: [BOOTSTRAPPERS, NODES, ...extraGroups] };
+}
+
+export function isEc2(kind: NodeKind): boolean {
+  return NEEDS[kind].username === BY_DNS_NAME;
+}
+
+export function isNodeEntry(entry: Mapping): boolean {
+  return entry.groups.includes(NODES);
+}
+
+/** Whether the entry names nodes after their session, which on EC2 is the instance ID. */
+export function namesBySession(entry: Mapping): boolean {
+  return entry.username === BY_SESSION || entry.username === "system:node:{{SessionNameRaw}}";
+}
+
+/** Sources disagree on whether nodes need this group, so its absence only warns. */
+export function lacksBootstrappers(entry: Mapping): boolean {
+  return !entry.groups.includes(BOOTSTRAPPERS);
+}
+
+/** What keeps an entry from working for a kind of node, as a clause about the entry. */
+export function defectOf(entry: Mapping, kind: NodeKind): string | undefined {
+  const { username, extraGroups } = NEEDS[kind];
+  // EC2 nodes that nodeadm names by instance ID use the session name too.
+  if (entry.username !== username && !namesBySession(entry)) return `lacks the username ${username}`;
+  const missing = [NODES, ...extraGroups].find((group) => !entry.groups.includes(group));
+  return missing && `lacks the group ${missing}`;
+}

@@ -1,0 +1,142 @@
+import { ACCESS_ENTRY_TYPES, type AccessEntry, readAccessEntry } from "./access-entry";
+import {
+  clusterOfEksResource,
+  clusterOfProvider,
+  type ClusterRef,
+  isNamed,
+  mightReach,
+  refTo,
+} from "./cluster";
+import {
+  type Declaration,
+  DECLARING_TYPES,
+  namesAwsAuth,
+  readDeclaration,
+  releaseHoldsAwsAuth,
+} from "./declaration";
+import { sole } from "./group-by";
+import { Inventory, kindOf } from "./inventory";
+import { type Nodes, readNodes, runsNodes } from "./nodes";
+import { PROVIDER_TYPE, readProvider } from "./provider";
+import { keyOf, type Resource } from "./resource";
+import type { Environment } from "./run";
+
+/** Whether a type bears on some cluster's access by itself. */
+export function isMemberType(type: string): boolean {
+  return DECLARING_TYPES.includes(type) || ACCESS_ENTRY_TYPES.includes(type) || runsNodes(type);
+}
+
+/** Evidence need not decode a resource of any other type. */
+export function isRelevantType(type: string): boolean {
+  return type === PROVIDER_TYPE || kindOf(type) !== undefined || isMemberType(type);
+}
+
+/** What one resource means for the clusters of its stack. */
+export interface Member {
+  readonly resource: Resource;
+  /** The cluster that it is, or that holds it as a declaration, release or access entry. */
+  readonly cluster?: ClusterRef;
+  readonly declaration?: Declaration;
+  readonly isRelease: boolean;
+  readonly accessEntry?: AccessEntry;
+  readonly nodes: readonly Nodes[];
+}
+
+/** The key under which nodes of no known cluster are kept. */
+export const NO_CLUSTER = "none";
+
+function clusterKeysOf(member: Member): string[] {
+  const ofNodes = member.nodes.map(({ cluster }) => cluster?.key ?? NO_CLUSTER);
+  return member.cluster ? [member.cluster.key, ...ofNodes] : ofNodes;
+}
+
+/** One version of a stack, deployed or planned, with its resources sorted by cluster. */
+export class Stack {
+  readonly inventory = new Inventory();
+  /** Every cluster that the stack holds or refers to. */
+  readonly clusters = new Map<string, ClusterRef>();
+  private readonly members = new Map<string, Member>();
+  private readonly keysByCluster = new Map<string, Set<string>>();
+  private readonly needs = new Set<string>();
+  /** The places that the stack's declarations write to, as far as their providers show. */
+  private readonly destinations = new Set<string>();
+
+  constructor(
+    resources: readonly Resource[],
+    private readonly environment: Environment,
+  ) {
+    for (const resource of resources) this.note(resource);
+    // Kubernetes resources come last, because the AWS ones show which clusters there are.
+    const isKubernetes = ({ type }: Resource) => type.startsWith("kubernetes:");
+    for (const resource of resources) if (!isKubernetes(resource)) this.place(resource);
+    for (const resource of resources) if (isKubernetes(resource)) this.place(resource);
+  }
+
+  /**
+   * Takes the place of an earlier version of the same resource. Returns whether its nodes need
+   * something that no nodes before them did.
+   */
+  add(resource: Resource): boolean {
+    const needsBefore = this.needs.size;
+    this.note(resource);
+    this.place(resource);
+    return this.needs.size > needsBefore;
+  }
+
+  member(key: string): Member | undefined {
+    return this.members.get(key);
+  }
+
+  /** The keys of the resources that belong, or once belonged, to a cluster. */
+  memberKeys(clusterKey: string): ReadonlySet<string> {
+    return this.keysByCluster.get(clusterKey) ?? new Set();
+  }
+
+  private note(resource: Resource): void {
+    this.inventory.add(resource);
+    if (namesAwsAuth(resource)) this.destinations.add(this.destinationOf(resource));
+  }
+
+  private destinationOf({ provider }: Resource): string {
+    const { target, inputs } = readProvider(provider, this.environment);
+    return target.server ?? JSON.stringify([inputs.kubeconfig, inputs.context]);
+  }
+
+  private hostOf(resource: Resource): ClusterRef {
+    const provider = readProvider(resource.provider, this.environment);
+    const tied = clusterOfProvider(this.inventory, resource, provider);
+    if (tied) return tied;
+    // A stack with one cluster and one aws-auth means them for each other.
+    const named = [...this.clusters.values()].filter(isNamed);
+    const only = this.destinations.size <= 1 ? sole(named) : undefined;
+    return only && mightReach(provider, only) ? only : { key: `at ${this.destinationOf(resource)}` };
+  }
+
+  private read(resource: Resource): Member {
+    const { inventory } = this;
+    const declaration = readDeclaration(resource, this.environment);
+    const isRelease = releaseHoldsAwsAuth(resource);
+    const accessEntry = readAccessEntry(inventory, resource);
+    const nodes = readNodes(resource, { inventory, hostOf: (guest) => this.hostOf(guest) });
+    const member = { resource, declaration, isRelease, accessEntry, nodes };
+    if (declaration || isRelease) return { ...member, cluster: this.hostOf(resource) };
+    if (accessEntry) return { ...member, cluster: clusterOfEksResource(inventory, resource) };
+    return kindOf(resource.type) === "cluster" ? { ...member, cluster: refTo(resource) } : member;
+  }
+
+  private place(resource: Resource): void {
+    if (!isMemberType(resource.type)) return;
+    const member = this.read(resource);
+    this.members.set(keyOf(resource), member);
+    for (const cluster of [member.cluster, ...member.nodes.map((nodes) => nodes.cluster)]) {
+      if (cluster) this.clusters.set(cluster.key, cluster);
+    }
+    for (const { cluster, role, kind, isMappedByEks } of member.nodes) {
+      this.needs.add(JSON.stringify([cluster?.key, role?.key, kind, isMappedByEks]));
+    }
+    for (const clusterKey of clusterKeysOf(member)) {
+      const keys = this.keysByCluster.get(clusterKey) ?? new Set<string>();
+      this.keysByCluster.set(clusterKey, keys.add(keyOf(resource)));
+    }
+  }
+}

@@ -1,0 +1,138 @@
+import { buildChange, type ExternalRoles } from "./build-change";
+import { type Change, switchesToApi } from "./change";
+import type { ClusterRef } from "./cluster";
+import { physicalNameOf } from "./inventory";
+import { isAdded } from "./node-use";
+import type { Plan } from "./plan";
+import { type Provider, readProvider } from "./provider";
+import { keyOf, type Resource } from "./resource";
+import type { Live, Run } from "./run";
+import { type Member, Stack } from "./stack";
+import { mayDiffer } from "./value";
+
+/** Reads the aws-auth that a provider reaches. The key is the same for all reads of one cluster. */
+export type ReadLive = (key: string, provider: Provider, mayRead: boolean) => Promise<Live>;
+
+export interface Sources {
+  readonly externalRoles: ExternalRoles;
+  /** Absent when cluster reads are off. */
+  readonly readLive?: ReadLive;
+}
+
+const UNREAD: Live = { state: "unread" };
+
+/** Turns the resources of a run into one Change for each cluster that they touch. */
+export class Survey {
+  private readonly before: Stack;
+  private readonly deployed = new Map<string, Resource>();
+  private readonly seen = new Set<string>();
+  private registered?: Stack;
+
+  constructor(private readonly run: Run) {
+    this.before = new Stack(run.deployed ?? [], run.environment);
+    for (const resource of run.deployed ?? []) this.deployed.set(keyOf(resource), resource);
+  }
+
+  /** Takes in a resource that the engine has registered. */
+  note(given: Resource): { plan: Plan; key: string; isNewNeed: boolean } {
+    this.registered ??= new Stack(this.run.deployed ?? [], this.run.environment);
+    const plan = { run: this.run, before: this.before, after: this.registered, seen: this.seen };
+    const resource = this.withHistory(given);
+    this.seen.add(keyOf(resource));
+    return { plan, key: keyOf(resource), isNewNeed: plan.after.add(resource) };
+  }
+
+  /** Takes in a resource before its step runs, and gives the changes that can still be stopped there. */
+  register(resource: Resource, sources: Sources): Promise<Change[]> {
+    const { plan, key, isNewNeed } = this.note(resource);
+    const [before, after] = [plan.before.member(key), plan.after.member(key)];
+    return this.changes(plan, after ? this.clustersAtStake(before, after, isNewNeed) : [], sources);
+  }
+
+  /** Judges the whole stack. Whatever is deployed and not among these resources is being deleted. */
+  complete(given: readonly Resource[], sources: Sources): Promise<Change[]> {
+    const after =
+      this.run.kind === "audit" ? this.before : new Stack(this.survivors(given), this.run.environment);
+    const refs = new Map([...this.before.clusters, ...after.clusters]);
+    const sorted = [...refs.values()].sort((a, b) => a.key.localeCompare(b.key, "en"));
+    return this.changes({ run: this.run, before: this.before, after }, sorted, sources);
+  }
+
+  private clustersAtStake(before: Member | undefined, after: Member, isNewNeed: boolean): ClusterRef[] {
+    if (after.declaration ?? before?.declaration) {
+      // Until the cluster's outputs show, an unknown address may be a new cluster's.
+      if (after.declaration?.provider.hasUnknownTarget) return [];
+      const refs = [before?.cluster, after.cluster].filter((ref) => ref !== undefined);
+      return [...new Map(refs.map((ref) => [ref.key, ref])).values()];
+    }
+    // A preview does no harm, so it leaves the rest to the whole stack.
+    if (this.run.kind !== "update") return [];
+    if (after.accessEntry && after.cluster) {
+      return mayDiffer(before?.resource.inputs, after.resource.inputs) ? [after.cluster] : [];
+    }
+    // A cluster is registered before the access entries that its new mode needs.
+    return isNewNeed && !after.cluster ? after.nodes.flatMap(({ cluster }) => cluster ?? []).slice(0, 1) : [];
+  }
+
+  /** Deployed resources that Pulumi leaves alone go on existing, in the program or not. */
+  private survivors(given: readonly Resource[]): Resource[] {
+    const planned = given.map((resource) => this.withHistory(resource));
+    const keys = new Set(planned.map(keyOf));
+    const untouched = [...this.deployed].filter(
+      ([key, { external, retainOnDelete }]) =>
+        !keys.has(key) &&
+        (external === true || retainOnDelete === true) &&
+        !this.before.member(key)?.declaration,
+    );
+    return [...untouched.map(([, resource]) => resource), ...planned];
+  }
+
+  /** Fills in from the state what a registration does not carry. */
+  private withHistory(resource: Resource): Resource {
+    const formerUrn = [resource.urn, ...(resource.aliases ?? [])].find((urn) => this.deployed.has(urn));
+    const old = formerUrn === undefined ? undefined : this.deployed.get(formerUrn);
+    if (!old) return resource;
+    const name = physicalNameOf({ ...resource, outputs: undefined });
+    const isReplaced =
+      this.run.engineSteps?.get(resource.urn)?.action === "replace" ||
+      (name !== undefined && name !== physicalNameOf(old));
+    return {
+      ...resource,
+      formerUrn,
+      id: isReplaced ? undefined : old.id,
+      outputs: resource.outputs ?? (isReplaced ? undefined : old.outputs),
+      parent: resource.parent ?? old.parent,
+      dependencies: resource.dependencies ?? old.dependencies,
+      propertyDependencies: resource.propertyDependencies ?? old.propertyDependencies,
+      secrets: resource.secrets ?? old.secrets,
+    };
+  }
+
+  private async changes(plan: Plan, refs: ClusterRef[], sources: Sources): Promise<Change[]> {
+    const changes = refs.map(async (ref) => {
+      const blind = buildChange(plan, ref, UNREAD, sources.externalRoles);
+      const provider = blind && providerToRead(plan, blind);
+      if (!provider || !blind.declaration || !sources.readLive) return blind;
+      // Once an update has written, the cluster no longer shows what was there before.
+      const mayRead = plan.run.kind === "preview" || plan.seen !== undefined || blind.sent.size === 0;
+      const live = await sources.readLive(keyOf(blind.declaration.resource), provider, mayRead);
+      return buildChange(plan, ref, live, sources.externalRoles);
+    });
+    return (await Promise.all(changes)).filter((change) => change !== undefined);
+  }
+}
+
+/** The cluster is read only where the verdict depends on it, and only through a planned provider. */
+function providerToRead(plan: Plan, change: Change): Provider | undefined {
+  const { steps, uses, declaration } = change;
+  const addsNodes = uses.some((use) => !use.isMappedByEks && use.groups.some(isAdded));
+  const writes = steps.some(({ action, after }) => after && action !== "same");
+  if (!writes && !switchesToApi(change) && !(addsNodes && !change.awaitsDeclaration)) return undefined;
+  const urn = declaration?.resource.provider?.urn;
+  const surviving = urn && !plan.seen ? plan.after.inventory.withUrn(urn) : undefined;
+  const isPlanned = steps.some(({ after }) => after === declaration);
+  const provider = isPlanned
+    ? declaration?.provider
+    : surviving && readProvider(surviving, plan.run.environment);
+  return provider?.hasUnknownTarget ? undefined : provider;
+}

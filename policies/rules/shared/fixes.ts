@@ -1,0 +1,66 @@
+// Repairs, in the terms of the way that the stack declares its map.
+import type { Entry } from "../../model/auth-map";
+import { withoutPath } from "../../model/arn";
+import type { Change } from "../../model/change";
+import { type Declaration, isImmutable } from "../../model/declaration";
+import { NEEDS, requiredEntry } from "../../model/node-entry";
+import type { RoleUse } from "../../model/node-use";
+import { nameOf } from "../../model/resource";
+import { quote, resourceName, roleArn, showableArn } from "./words";
+
+/** Where the program lists the entries of a key. */
+export function placeOf({ declaration }: Change, key: Entry["key"]): string {
+  if (!declaration?.isFromEksLibrary)
+    return `${key}${declaration ? ` in ${resourceName(declaration.resource)}` : ""}`;
+  return `the eks.Cluster's ${key === "mapRoles" ? "roleMappings" : "userMappings"}`;
+}
+
+export function addEntry(change: Change, use: RoleUse): string {
+  const known = showableArn(change, roleArn(change, use.role));
+  const { arn, username, groups } = requiredEntry(use.kind, known ? withoutPath(known) : "ROLE_ARN");
+  const place = placeOf(change, "mapRoles");
+  const hint = known ? "" : ", with the role's ARN less any path";
+  const lines = change.declaration?.isFromEksLibrary
+    ? [`{ roleArn: "${arn}", username: "${username}", groups: [${groups.map(quote).join(", ")}] }`]
+    : [
+        `- rolearn: ${arn}`,
+        `  username: ${username}`,
+        "  groups:",
+        ...groups.map((group) => `    - ${group}`),
+      ];
+  const isWrong = change.declared.entryForRole(use.role, change.cluster.account) !== undefined;
+  const beside = change.declaration?.isFromEksLibrary ? "roleMappings and instanceRoles" : "it";
+  const instead = isWrong ? `, in place of the role's entry in ${beside}` : "";
+  return [`Add this to ${place}${instead}${hint}:`, ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+export function addAccessEntry(change: Change, type: string): string {
+  return change.declaration?.isFromEksLibrary
+    ? `an entry of type ${type} in the eks.Cluster's accessEntries`
+    : `an aws.eks.AccessEntry of type ${type}`;
+}
+
+export function accessEntryType(use: RoleUse): string {
+  return NEEDS[use.kind].accessEntryTypes[0];
+}
+
+export function makeMutable(declaration: Declaration): string {
+  const { provider, isFromEksLibrary, isForced } = declaration;
+  if (isImmutable(declaration)) {
+    return (
+      "Remove `immutable: true`. If the live map is immutable already, it cannot be edited: recreate it " +
+      "without the flag (`kubectl replace --force`) at a quiet time, then run `pulumi refresh`."
+    );
+  }
+  // The library gained the option in the release that began to force its patches.
+  if (isFromEksLibrary && isForced) return "Set `enableConfigMapMutable: true` on the eks.Cluster.";
+  if (isFromEksLibrary) {
+    return (
+      "Set `enableConfigMapMutable: true` on the eks.Cluster (@pulumi/eks 2.3 or later), or run every " +
+      "preview and update with PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE=true."
+    );
+  }
+  return provider.isDefault || !provider.resource
+    ? "Run `pulumi config set kubernetes:enableConfigMapMutable true`."
+    : `Set \`enableConfigMapMutable: true\` on the Kubernetes provider ${quote(nameOf(provider.resource))}.`;
+}
