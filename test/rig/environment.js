@@ -40,7 +40,6 @@ esac`;
 
 function installCommands(bin, { tools, clustersFolder, token }) {
   link(path.join(bin, "node"), tools.node);
-  link(path.join(bin, "pulumi"), tools.pulumi);
   writeScript(path.join(bin, "aws"), awsCommand(token));
   if (tools.kubectl) link(path.join(bin, "kubectl"), tools.kubectl);
   else writeScript(path.join(bin, "kubectl"), shimCommand("kubectl.js", clustersFolder));
@@ -72,14 +71,18 @@ function logInToEmptyBackend(home) {
 
 /** Fills `dir` and gives the variables that all stacks of a rig share. */
 function createEnvironment(dir, options) {
-  const [bin, home, temporary] = ["bin", "pulumi-home", "tmp"].map((name) => path.join(dir, name));
+  const [bin, cli, home, temporary] = ["bin", "cli", "pulumi-home", "tmp"].map((name) =>
+    path.join(dir, name),
+  );
   installCommands(bin, options);
+  // In a folder of its own, so that a scenario can take it alone off PATH.
+  link(path.join(cli, "pulumi"), options.tools.pulumi);
   installPlugins(path.join(home, "plugins"), options.tools);
   logInToEmptyBackend(home);
   fs.mkdirSync(temporary);
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    PATH: [bin, process.env.PATH].join(path.delimiter),
+    PATH: [bin, cli, process.env.PATH].join(path.delimiter),
     TMPDIR: temporary,
     XDG_CACHE_HOME: path.join(dir, "cache"),
     XDG_CONFIG_HOME: path.join(dir, "config"),

@@ -58,7 +58,7 @@ async function startRig(setting, { pulumi = process.env.RIG_PULUMI, node = proce
   const env = createEnvironment(dir, { tools, clustersFolder, token: tokens.admin });
   const deadEnd = await startDeadEnd();
   const clusters = await SETTINGS[setting].startClusters({ binaries: tools, dir: clustersFolder, tokens });
-  const shared = { setting, dir, env, clusters, tokens, packages: tools.packages, deadEnd: deadEnd.url };
+  const shared = { setting, dir, env, clusters, tokens, tools, deadEnd: deadEnd.url };
   const stacks = [];
 
   return {

@@ -36,7 +36,7 @@ class Stack {
 
   async init() {
     fs.cpSync(path.join(__dirname, "kit"), path.join(this.dir, "kit"), { recursive: true });
-    fs.symlinkSync(this.#rig.packages, path.join(this.dir, "node_modules"));
+    fs.symlinkSync(this.#rig.tools.packages, path.join(this.dir, "node_modules"));
     fs.writeFileSync(
       path.join(this.dir, "package.json"),
       JSON.stringify({ name: PROJECT, main: "index.js" }),
@@ -77,7 +77,7 @@ class Stack {
   }
 
   pulumi(args, options) {
-    return this.run("pulumi", ["--non-interactive", ...args], options);
+    return this.run(this.#rig.tools.pulumi, ["--non-interactive", ...args], options);
   }
 
   preview(options) {
@@ -101,13 +101,10 @@ class Stack {
     return result;
   }
 
-  /**
-   * Names the backend in Pulumi.yaml. Gives the options of a run that then works, started from
-   * another folder as with `--cwd`, but whose packs cannot find the state.
-   */
-  hideState() {
-    this.writeProject({ backend: { url: this.env.PULUMI_BACKEND_URL } });
-    return { env: { PULUMI_BACKEND_URL: undefined, PWD: this.#root } };
+  /** Variables under which a run still works, but its packs find no `pulumi` to read the state with. */
+  envWithoutPulumi() {
+    const folders = this.env.PATH.split(path.delimiter);
+    return { PATH: folders.filter((dir) => !fs.existsSync(path.join(dir, "pulumi"))).join(path.delimiter) };
   }
 
   async exportState() {
@@ -174,7 +171,11 @@ class Stack {
   }
 
   #pulumiOrThrow(args, input) {
-    return runOrThrow("pulumi", ["--non-interactive", ...args], { cwd: this.dir, env: this.env, input });
+    return runOrThrow(this.#rig.tools.pulumi, ["--non-interactive", ...args], {
+      cwd: this.dir,
+      env: this.env,
+      input,
+    });
   }
 
   async #operate(command, { pack, config, args = [], ...options } = {}) {

@@ -1,0 +1,3 @@
+const { describeScenarios } = require("../rig/scenarios/support/suite");
+
+describeScenarios("light");

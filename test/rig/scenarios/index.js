@@ -1,0 +1,21 @@
+// The one table of scenarios, which runs on both settings. A row is `{ name, run(stack) }`.
+const { scenariosOf } = require("./support/outage");
+
+const outages = [
+  ...require("./fargate-role-wiped").outages,
+  ...require("./managed-role-wiped").outages,
+  ...require("./replace-strands-nodes").outages,
+  ...require("./null-after-revert").outages,
+  ...require("./already-exists").outages,
+];
+
+const scenarios = [
+  ...outages.flatMap(scenariosOf),
+  ...require("./refresh").scenarios,
+  ...require("./self-managed-nodes").scenarios,
+  ...require("./hand-written-map").scenarios,
+  ...require("./healthy").scenarios,
+  ...require("./unreadable-state").scenarios,
+];
+
+module.exports = { scenarios };
