@@ -1,0 +1,40 @@
+// Derives the published pack's lock from package-lock.json, so that stacks run the versions that were tested.
+
+function shippedEntry(entry) {
+  const shipped = { ...entry };
+  // Each runner uses the registry that it is configured with.
+  delete shipped.resolved;
+  // npm looks for a locked package's install script only where this is set. The one such script,
+  // protobufjs's, prints advice and builds nothing.
+  delete shipped.hasInstallScript;
+  return shipped;
+}
+
+/** `root` describes the staged package. TypeScript, an optional peer of the SDK, is `devOptional`. */
+function runtimeLock({ lockfileVersion, packages }, root) {
+  const needed = Object.entries(packages)
+    .filter(([location, { dev, devOptional }]) => location !== "" && !dev && !devOptional)
+    .map(([location, entry]) => [location, shippedEntry(entry)]);
+  return {
+    name: root.name,
+    version: root.version,
+    lockfileVersion,
+    requires: true,
+    packages: { "": root, ...Object.fromEntries(needed) },
+  };
+}
+
+/** The lock's versions as `overrides` for package.json, which hold on npm 12 too: it reads no shrinkwrap. */
+function pinsOf({ packages }) {
+  const versionsByName = new Map();
+  for (const [location, { version }] of Object.entries(packages)) {
+    const name = location.split("node_modules/").at(-1);
+    if (name) versionsByName.set(name, new Set(versionsByName.get(name)).add(version));
+  }
+  const pins = [...versionsByName].flatMap(([name, versions]) =>
+    [...versions].map((version) => [versions.size === 1 ? name : `${name}@${version}`, version]),
+  );
+  return Object.fromEntries(pins);
+}
+
+module.exports = { pinsOf, runtimeLock };
