@@ -16,7 +16,10 @@ const CLUSTER_ARN = /^arn:[^:]+:eks:.*:cluster\/(.+)/;
 function parse(kubeconfig: Value | undefined): Value | undefined {
   if (typeof kubeconfig !== "string") return kubeconfig;
   try {
-    return load(kubeconfig, { json: true, maxAliases: 0 }) as Value;
+    // Aliases could make the entry endless, and no tool writes them.
+    return (
+      /^\s*\{/.test(kubeconfig) ? JSON.parse(kubeconfig) : load(kubeconfig, { json: true, maxAliases: 0 })
+    ) as Value;
   } catch {
     return undefined;
   }

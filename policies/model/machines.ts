@@ -77,7 +77,7 @@ export function machinesOf(inventory: Inventory, resource: Resource, paths: Mach
 
 /** Patterns, not a parser: templates use tags such as !Ref, and come as YAML or JSON. */
 function valuesIn(template: string, property: string): string[] {
-  const pattern = new RegExp(String.raw`\b(?:${property})["']?: *["']?([^\s"',}]+)`, "g");
+  const pattern = new RegExp(String.raw`\b(?:${property})["']?: *(?:!Sub +)?["']?([^\s"',}]+)`, "g");
   return [...template.matchAll(pattern)].map(([, value]) => String(value));
 }
 
@@ -107,7 +107,7 @@ export function machinesOfCloudFormation(inventory: Inventory, stack: Resource):
   const inputs = {
     configurations: valuesIn(template, "LaunchConfigurationName"),
     templates: valuesIn(template, "LaunchTemplateId|LaunchTemplateName"),
-    tags: valuesIn(template.replaceAll("${ClusterName}", String(clusterParameter)), "Key|Sub").map((key) => ({
+    tags: valuesIn(template.replaceAll("${ClusterName}", String(clusterParameter)), "Key").map((key) => ({
       key,
     })),
   };

@@ -5,7 +5,7 @@ export interface Bootstrap {
   readonly isWindows: boolean;
 }
 
-const NAME = String.raw`["']?([0-9A-Za-z][\w-]*)["']?(?=\s|$)`;
+const NAME = String.raw`["']?([0-9A-Za-z][\w-]*)(?![\w$-])`;
 const FLAGS = String.raw`(?:[\s\\]+--[\w-]+[\s\\]+(?:"[^"]*"|'[^']*'|[^\s\\"'][^\s\\]*)){0,50}`;
 
 /** How each family of node image is told its cluster: a sign of the family, then the name. */

@@ -35,11 +35,19 @@ export function text(value: Value | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+function collect(value: Value | undefined, keys: readonly string[], depth: number, found: Value[]): void {
+  if (value === undefined || value === null || value === "") return;
+  const key = keys[depth];
+  if (isList(value)) for (const item of value) collect(item, keys, depth, found);
+  else if (key === undefined || isOpaque(value)) found.push(value);
+  else if (isFields(value)) collect(value[key], keys, depth + 1, found);
+}
+
 /** Every value at a dotted path, looking inside each list on the way. */
 export function pick(value: Value | undefined, path: string): Value[] {
-  let found: (Value | undefined)[] = [value];
-  for (const key of path.split(".")) found = found.flatMap((item) => at(item, key));
-  return found.filter((item): item is Value => item !== undefined && item !== null && item !== "");
+  const found: Value[] = [];
+  collect(value, path.split("."), 0, found);
+  return found;
 }
 
 export function texts(value: Value | undefined, path: string): string[] {

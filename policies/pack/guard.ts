@@ -1,13 +1,12 @@
 import type { ResourceValidationArgs, StackValidationArgs } from "@pulumi/policy";
 import { readDeployed } from "../evidence/deployed";
-import { liveReader } from "../evidence/kubectl";
 import { readRegistration, readStack } from "../evidence/policy-arguments";
 import type { Change } from "../model/change";
 import { parseUrn, type Resource } from "../model/resource";
 import { isMemberType, isRelevantType } from "../model/stack";
 import { type ReadLive, type Sources, Survey } from "../model/survey";
 import { Configuration } from "../rules/configuration";
-import { HAZARDS, POLICIES } from "../rules/index";
+import { HAZARDS } from "../rules/index";
 import { failureOf, judge, messageOf, type Violation } from "../rules/judge";
 import type { Start } from "./start";
 
@@ -21,26 +20,28 @@ type Report = Pick<Violation, "key" | "message" | "urn">;
 export class Guard {
   private readonly options = new Map<string, Record<string, unknown>>();
   private configuration?: Configuration;
+  private lastPolicy?: string;
   private readonly registered = new Map<string, Resource>();
   /** Registered resources that nothing has needed yet. */
   private readonly backlog: Resource[] = [];
   /** The changes found at the resource or the stack that the policies are now being called for. */
   private readonly current = new Map<string, Promise<Change[]>>();
   private readonly reported = new Set<string>();
-  private readonly readLive: ReadLive;
   private loading?: Promise<Survey>;
   private auditedStack: readonly string[] = [];
 
-  constructor(private readonly start: Start) {
-    this.readLive = liveReader(start?.stack.projectDirectory);
-  }
+  constructor(
+    private readonly start: Start | undefined,
+    private readonly readLive: ReadLive,
+  ) {}
 
   /** Returns nothing, rather than a promise, for the great majority of resources. */
   checkResource(policy: string, args: ResourceValidationArgs): Promise<Report[]> | undefined {
     this.noteOptions(policy, args);
+    const { start } = this;
     // An update must not get as far as a delete before the state has been read.
-    if (this.start?.stack.isPreview === false && !this.loading) {
-      return Promise.allSettled([this.survey()]).then(() => this.checkResource(policy, args) ?? []);
+    if (start?.stack.isPreview === false && !this.loading) {
+      return Promise.allSettled([this.survey(start)]).then(() => this.checkResource(policy, args) ?? []);
     }
     if (!isRelevantType(args.type)) return undefined;
     if (!this.registered.has(args.urn)) {
@@ -48,15 +49,15 @@ export class Guard {
       this.registered.set(args.urn, resource);
       this.backlog.push(resource);
     }
-    if (!this.start || !isMemberType(args.type)) return undefined;
-    return this.report(policy, args.urn, () => this.register(args.urn));
+    if (!start || !isMemberType(args.type)) return undefined;
+    return this.report(policy, args.urn, () => this.register(start, args.urn));
   }
 
   checkStack(policy: string, args: StackValidationArgs): Promise<Report[]> {
     this.noteOptions(policy, args);
     return this.report(policy, "stack", async () => {
       const resources = readStack(args.resources, this.registered);
-      if (this.start) return (await this.survey()).complete(resources, this.sources());
+      if (this.start) return (await this.survey(this.start)).complete(resources, this.sources());
       const { project, stack } = parseUrn(args.resources[0]?.urn ?? "");
       this.auditedStack = [project, stack];
       this.configuration = undefined;
@@ -69,14 +70,17 @@ export class Guard {
   private noteOptions(policy: string, args: Arguments): void {
     if (this.options.has(policy)) return;
     this.options.set(policy, args.getConfig<Record<string, unknown>>());
+    this.lastPolicy = policy;
     this.configuration = undefined;
     this.current.clear();
   }
 
   private configured(): Configuration {
-    const today = new Date().toISOString().slice(0, 10);
-    const stack = this.start?.stack.name ?? this.auditedStack;
-    return (this.configuration ??= new Configuration(this.options, { stack, today }));
+    this.configuration ??= new Configuration(this.options, {
+      stack: this.start?.stack.name ?? this.auditedStack,
+      today: new Date().toISOString().slice(0, 10),
+    });
+    return this.configuration;
   }
 
   private sources(): Sources {
@@ -84,18 +88,16 @@ export class Guard {
     return { externalRoles, readLive: readsCluster ? this.readLive : undefined };
   }
 
-  private survey(): Promise<Survey> {
-    const load = async ({ stack, exported }: NonNullable<Start>) => {
-      const kind = stack.isPreview ? "preview" : "update";
-      const environment = { ...process.env };
-      return new Survey({ kind, environment, ...(await readDeployed(stack, environment, exported)) });
-    };
-    if (!this.start) throw new Error("An audit has no deployed state.");
-    return (this.loading ??= load(this.start));
+  private survey({ stack, environment, exported }: Start): Promise<Survey> {
+    const kind = stack.isPreview ? "preview" : "update";
+    this.loading ??= readDeployed(stack, environment, exported).then(
+      (deployed) => new Survey({ kind, environment, ...deployed }),
+    );
+    return this.loading;
   }
 
-  private async register(urn: string): Promise<Change[]> {
-    const survey = await this.survey();
+  private async register(start: Start, urn: string): Promise<Change[]> {
+    const survey = await this.survey(start);
     for (const resource of this.backlog.splice(0)) if (resource.urn !== urn) survey.note(resource);
     const resource = this.registered.get(urn);
     return resource ? survey.register(resource, this.sources()) : [];
@@ -118,11 +120,9 @@ export class Guard {
     const finding = this.current.get(occasion) ?? find();
     this.current.set(occasion, finding);
     const changes = await finding;
-    const configuration = this.configured();
-    if (policy === POLICIES.findLast(({ name }) => configuration.isEnabled(name))?.name)
-      this.current.delete(occasion);
+    if (policy === this.lastPolicy) this.current.delete(occasion);
     if (changes.length === 0) return [];
-    const violations = changes.flatMap((change) => judge(policy, change, configuration));
+    const violations = changes.flatMap((change) => judge(policy, change, this.configured()));
     return [...this.optionErrors(policy), ...violations];
   }
 

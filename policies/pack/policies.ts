@@ -4,6 +4,7 @@ import type {
   ResourceValidationPolicy,
   StackValidationPolicy,
 } from "@pulumi/policy";
+import { liveReader } from "../evidence/kubectl";
 import { HAZARDS, POLICIES } from "../rules/index";
 import type { Violation } from "../rules/judge";
 import { Guard } from "./guard";
@@ -16,9 +17,13 @@ function send(violations: Pick<Violation, "message" | "urn">[], report: ReportVi
 }
 
 /** Nothing runs until the engine first calls a policy. */
-export function createPolicies(start: () => Start): Policies {
+export function createPolicies(begin: () => Start | undefined, readerFor = liveReader): Policies {
   let shared: Guard | undefined;
-  const guard = () => (shared ??= new Guard(start()));
+  const guard = () => {
+    if (shared) return shared;
+    const start = begin();
+    return (shared = new Guard(start, readerFor(start?.stack.projectDirectory)));
+  };
   return POLICIES.map(
     ({
       name,

@@ -1,11 +1,17 @@
 import { runningStack, type RunningStack } from "../evidence/environment";
 import { type Export, exportStack } from "../evidence/stack-export";
+import type { Environment } from "../model/run";
 
-/** What is under way before the first resource arrives. Undefined in an audit, which runs no stack. */
-export type Start = { readonly stack: RunningStack; readonly exported: Promise<Export> } | undefined;
+/** What is under way before the first resource arrives. */
+export interface Start {
+  readonly stack: RunningStack;
+  readonly environment: Environment;
+  readonly exported: Promise<Export>;
+}
 
-/** Loads next to nothing, so that the export runs while the rest of the pack loads. */
-export function start(): Start {
-  const stack = runningStack(process.env);
-  return stack && { stack, exported: exportStack(stack, process.env) };
+/** Undefined in an audit, which runs no stack. Loads little, so that the export overlaps the rest. */
+export function start(): Start | undefined {
+  const environment = { ...process.env };
+  const stack = runningStack(environment);
+  return stack && { stack, environment, exported: exportStack(stack, environment) };
 }

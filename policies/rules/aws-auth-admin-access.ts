@@ -1,3 +1,4 @@
+import type { Grant } from "../model/access-entry";
 import { principalKey } from "../model/arn";
 import { type AuthMap, isAdministrator } from "../model/auth-map";
 import { type Change, currentMap, keepsMap, switchesToApi } from "../model/change";
@@ -89,9 +90,11 @@ function check(change: Change, options: RuleOptions): Finding[] {
   ) {
     return [];
   }
-  const takesAway =
-    change.sent.size > 0 || change.grantsBefore.all.some(({ arn }) => arn && !grants.forArn(arn));
-  if (!takesAway) return [];
+  const isReduced = ({ arn, isAdministrator }: Grant) => {
+    const now = arn === undefined ? undefined : grants.forArn(arn);
+    return !now || (isAdministrator && !now.isAdministrator);
+  };
+  if (change.sent.size === 0 && !change.grantsBefore.all.some(isReduced)) return [];
   return [
     ...lastAdministrator(change, after),
     ...requiredPrincipals(change, after, options.requiredPrincipals),

@@ -62,7 +62,8 @@ const EXPLANATIONS: Record<ReplaceCause, Explanation> = {
 function explain(change: Change, { cause, before, after, isUnprompted }: Replacement): Finding {
   const { because, effect, fix } = EXPLANATIONS[cause];
   const isRefresh = isUnprompted && cause !== "forced";
-  const why = isRefresh ? "`--refresh` finds that the live data differs, and it is not mutable" : because;
+  const known = isRefresh ? "`--refresh` finds that the live data differs, and it is not mutable" : because;
+  const why = change.run.stateFailure ? known.replace("data changes", "data may change") : known;
   return {
     harm: `This run would replace ${mapName(change)}, because ${why}. ${effect}`,
     fix: fix(after, before),

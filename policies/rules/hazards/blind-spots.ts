@@ -88,16 +88,24 @@ export function undecided(change: Change, options: RuleOptions): Finding[] {
 }
 
 export function untraced(change: Change): Finding[] {
-  if (!overwrites(change, "mapRoles")) return [];
-  const groups = change.untraced.filter((group) => !(group.isMappedByEks && isAdded(group)));
-  const fix = "List the roles of those nodes in the option externalNodeRoles.";
-  const unseen = (what: string) => ({ harm: `This run writes ${mapName(change)}, but ${what}.`, fix });
+  const isWrite = overwrites(change, "mapRoles");
+  const isGuarded = keepsMap(change) && change.declared.mapRoles.isPresent;
+  // EKS maps a new managed group itself, but new self-managed nodes need an entry, write or no write.
+  const groups = change.untraced.filter((group) =>
+    isAdded(group) ? isGuarded && !group.isMappedByEks : isWrite,
+  );
+  const blind = (what: string) => ({
+    harm: `Whether ${mapName(change)} maps all its nodes cannot be decided: ${what} cannot be traced.`,
+    fix:
+      "Where a value is unknown only in this preview, the update judges it again. Otherwise list the " +
+      "nodes' roles in the option externalNodeRoles.",
+  });
   const roleless = groups.filter(({ role }) => !role);
   const homeless = groups.filter(({ role }) => role);
   return [
-    ...(roleless.length > 0 ? [unseen(`the role of ${groupNames(roleless)} cannot be traced`)] : []),
-    ...(homeless.length > 0 ? [unseen(`the cluster of ${groupNames(homeless)} cannot be traced`)] : []),
-    ...(change.hasUntracedCluster ? [unseen("nothing shows which of the stack's clusters that is")] : []),
+    ...(roleless.length > 0 ? [blind(`the role of ${groupNames(roleless)}`)] : []),
+    ...(homeless.length > 0 ? [blind(`the cluster of ${groupNames(homeless)}`)] : []),
+    ...(isWrite && change.hasUntracedCluster ? [blind("the cluster that its provider reaches")] : []),
   ];
 }
 

@@ -1,0 +1,249 @@
+const r = require("../support/resources");
+const { verdicts } = require("../support/verdicts");
+
+const { ADMIN, EC2, FG, UNKNOWN, USER, VIEWER, accessEntry, adminPolicy, stack } = r;
+const BLOCK = "admin-access";
+const MIXED = "API_AND_CONFIG_MAP";
+const edit = (settings, changes, rest) => ({
+  before: stack(settings),
+  after: stack({ ...settings, ...changes }),
+  ...rest,
+});
+const beside = (...entries) => ({ roles: [EC2("nodes"), ...entries] });
+const OPS = beside(ADMIN("ops"));
+const requiring = (...names) => ({
+  config: { "aws-auth-admin-access": { requiredPrincipals: names.map(r.arnOf) } },
+});
+const SRE = [accessEntry("sre"), adminPolicy("sre")];
+const READY = { mode: MIXED, early: [accessEntry("nodes", "EC2_LINUX")] };
+const SWITCH = { mode: "API", map: false };
+const unknownEntry = accessEntry("x", undefined, { inputs: { principalArn: UNKNOWN } });
+const fresh = r.newRole("fresh");
+const ofFresh = { from: { principalArn: [fresh] } };
+
+verdicts("aws-auth-admin-access", [
+  ["removing the last administrator", edit(OPS, beside()), BLOCK],
+  ["demoting the last administrator", edit({ ...OPS, library: true }, beside(VIEWER("ops"))), BLOCK],
+  [
+    "giving the last administrator a path",
+    edit(OPS, beside(ADMIN("sso/ops"))),
+    BLOCK,
+    "warn entry-never-matches",
+  ],
+  [
+    "removing the last one from mapUsers",
+    edit({ users: [USER("alice"), USER("bob")] }, { users: undefined }),
+    BLOCK,
+  ],
+  [
+    "removing the last one from secret data",
+    edit({ data: r.secret(r.dataOf({ mapRoles: OPS.roles })) }, { data: undefined }),
+    BLOCK,
+  ],
+  [
+    "removing the patch that maps the last one",
+    {
+      before: stack({
+        late: [r.awsAuth(r.dataOf({ mapUsers: [USER("alice")] }), { patch: true, provider: r.provider() })],
+      }),
+      after: stack(),
+    },
+    BLOCK,
+  ],
+  ["removing one of two", edit(beside(ADMIN("ops"), ADMIN("sre")), OPS)],
+  ["swapping one for another", edit(OPS, { ...beside(), users: [USER("alice")] })],
+  ["removing one that never matched", edit(beside(ADMIN("sso/ops")), beside())],
+  ["a map that never had one", edit(beside(VIEWER("dev")), beside())],
+  ["an unknown mapUsers, which may hold one", edit(OPS, { ...beside(), users: UNKNOWN }), "warn undecided"],
+  ["mixed: one with an access entry", edit({ ...OPS, mode: MIXED, early: [accessEntry("ops")] }, beside())],
+  ["mixed: another one through an access entry", edit({ ...OPS, mode: MIXED, early: SRE }, beside())],
+  [
+    "mixed: another one through aws-native",
+    edit(
+      {
+        ...OPS,
+        mode: MIXED,
+        early: [
+          r.resource("aws-native:eks:AccessEntry", "sre", {
+            ...SRE[0].inputs,
+            accessPolicies: [{ policyArn: r.ADMIN_POLICY }],
+          }),
+        ],
+      },
+      beside(),
+    ),
+  ],
+  [
+    "mixed: another one on a new role",
+    edit(
+      { ...OPS, mode: MIXED },
+      {
+        ...beside(),
+        early: [
+          fresh,
+          accessEntry("fresh", undefined, { inputs: { principalArn: UNKNOWN }, ...ofFresh }),
+          adminPolicy("fresh", { principalArn: UNKNOWN, clusterName: UNKNOWN }, ofFresh),
+        ],
+      },
+    ),
+  ],
+  [
+    "mixed: another one for a namespace only",
+    edit(
+      { ...OPS, mode: MIXED, early: [SRE[0], adminPolicy("sre", { accessScope: { type: "namespace" } })] },
+      beside(),
+    ),
+    BLOCK,
+  ],
+  [
+    "mixed: another one for another cluster",
+    edit({ ...OPS, mode: MIXED, early: [SRE[0], adminPolicy("sre", { clusterName: "lab" })] }, beside()),
+    BLOCK,
+  ],
+  [
+    "mixed: another one who may only view",
+    edit(
+      {
+        ...OPS,
+        mode: MIXED,
+        early: [
+          SRE[0],
+          adminPolicy("sre", { policyArn: "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy" }),
+        ],
+      },
+      beside(),
+    ),
+    BLOCK,
+  ],
+  [
+    "mixed: an access entry for an unknown principal",
+    edit({ ...OPS, mode: MIXED }, { ...beside(), early: [unknownEntry] }),
+    "warn undecided",
+  ],
+  ["mixed: that entry with nothing at stake", edit({ ...OPS, mode: MIXED }, { early: [unknownEntry] })],
+  [
+    "mixed: removing the last administrator's access entry",
+    edit({ mode: MIXED, early: SRE }, { early: [] }),
+    BLOCK,
+  ],
+  ["mixed: removing only its policy", edit({ mode: MIXED, early: SRE }, { early: [SRE[0]] }), BLOCK],
+  [
+    "mixed: the same where the map is elsewhere",
+    edit({ mode: MIXED, early: SRE, map: false }, { early: [] }),
+  ],
+  [
+    "mixed: an empty access entry over an administrator",
+    edit({ ...OPS, mode: MIXED }, { late: [accessEntry("ops")] }),
+    "warn admin-overridden",
+  ],
+  [
+    "mixed: that entry with a group",
+    edit(
+      { ...OPS, mode: MIXED },
+      { late: [accessEntry("ops", undefined, { inputs: { kubernetesGroups: ["admins"] } })] },
+    ),
+  ],
+  [
+    "mixed: that entry over a viewer",
+    edit({ ...beside(VIEWER("dev")), mode: MIXED }, { late: [accessEntry("dev")] }),
+  ],
+
+  [
+    "removing a required principal",
+    edit(beside(ADMIN("ops"), VIEWER("ci")), OPS, requiring("path/CI", "ci")),
+    BLOCK,
+  ],
+  [
+    "demoting a required principal",
+    edit(beside(ADMIN("ops"), ADMIN("ci")), beside(ADMIN("ops"), VIEWER("ci")), requiring("ci")),
+    BLOCK,
+  ],
+  [
+    "keeping required principals",
+    edit(
+      beside(ADMIN("ops"), VIEWER("ci")),
+      beside(VIEWER("ci"), ADMIN("ops")),
+      requiring("ci", "ops", "absent"),
+    ),
+  ],
+  [
+    "handing a required principal to an access entry",
+    edit({ ...beside(VIEWER("ci")), mode: MIXED, early: [accessEntry("ci")] }, beside(), requiring("ci")),
+  ],
+  [
+    "removing a required principal's access entry",
+    edit({ mode: MIXED, early: [accessEntry("ci")] }, { early: [] }, requiring("ci")),
+    BLOCK,
+  ],
+
+  ["switching to mixed mode", edit(OPS, { mode: MIXED })],
+  [
+    "switching to API mode when all have access entries",
+    edit({ ...READY, ...OPS, late: [accessEntry("ops"), adminPolicy("ops")] }, SWITCH, { reads: 1 }),
+  ],
+  [
+    "the same with the entries made in that run",
+    edit({ mode: MIXED }, { ...SWITCH, early: READY.early }, { kind: "update" }),
+  ],
+  [
+    "the same with the map kept and the entries last",
+    edit({ mode: MIXED }, { mode: "API", late: READY.early }),
+  ],
+  [
+    "the same with managed groups and Fargate",
+    edit(
+      {
+        ...READY,
+        ...beside(EC2("pool"), FG("pods"), FG("elsewhere")),
+        late: [r.managed("pool"), r.fargate("pods")],
+      },
+      SWITCH,
+    ),
+  ],
+  [
+    "the same with nodes on a managed group's role",
+    edit({ mode: MIXED, late: [r.managed("nodes")] }, SWITCH),
+  ],
+  [
+    "the same with an empty access entry for an administrator",
+    edit({ ...READY, ...OPS, late: [accessEntry("ops")] }, SWITCH),
+    "warn admin-overridden",
+  ],
+  ["the same with an entry that never matched", edit({ ...READY, ...beside(VIEWER("sso/dev")) }, SWITCH)],
+  ["stranding nodes", edit({ library: true, late: [r.managed("pool")] }, SWITCH), BLOCK],
+  ["stranding nodes whose map is elsewhere", edit({ map: false }, SWITCH, { reads: 0 }), BLOCK],
+  ["stranding nodes that the run removes", edit({}, { ...SWITCH, nodes: [] }), BLOCK],
+  [
+    "the same where retirement is allowed",
+    edit(
+      {},
+      { ...SWITCH, nodes: [] },
+      { config: { "aws-auth-node-roles-mapped": { allowSameRunRetirement: true } } },
+    ),
+  ],
+  [
+    "the same allowed, but the nodes stay",
+    edit({}, SWITCH, { config: { "aws-auth-node-roles-mapped": { allowSameRunRetirement: true } } }),
+    BLOCK,
+  ],
+  [
+    "stranding a person, a user and other nodes",
+    edit({ ...READY, ...beside(VIEWER("dev"), EC2("elsewhere")), users: [USER("alice")] }, SWITCH),
+    BLOCK,
+    BLOCK,
+    BLOCK,
+  ],
+  [
+    "stranding someone who was added by hand",
+    edit(READY, SWITCH, { live: r.dataOf({ mapRoles: OPS.roles }) }),
+    BLOCK,
+  ],
+  ["stranding accounts", edit({ ...READY, accounts: ["1", "2"] }, SWITCH), BLOCK],
+  [
+    "stranding someone, unless an unknown principal is theirs",
+    edit({ ...READY, ...OPS }, { ...SWITCH, late: [unknownEntry] }),
+    "warn undecided",
+  ],
+  ["an unknown mode", edit({}, { mode: UNKNOWN }), "warn undecided"],
+  ["a mode that the program no longer states", edit(READY, { mode: undefined, roles: [] })],
+]);

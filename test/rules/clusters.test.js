@@ -1,0 +1,235 @@
+// Each map is tied to its own cluster, and judged by that cluster's nodes alone.
+const r = require("../support/resources");
+const { verdicts } = require("../support/verdicts");
+
+const { ADMIN, EC2, UNKNOWN, cluster, kubeconfig, stack } = r;
+const BLOCK = "node-roles-mapped";
+
+/** Two clusters, whose maps `link` ties to them. */
+function twoClusters(link, rolesOf = (name) => [EC2(name)]) {
+  return ["shop", "lab"].flatMap((name) => {
+    const { settings, within, cluster: more, dependsOn, from } = link(name, cluster(name));
+    const k8s = r.provider({ kubeconfig: `/etc/${name}`, ...settings }, { name, dependsOn, from });
+    const map = r.awsAuth(r.dataOf({ mapRoles: rolesOf(name) }), { name, provider: k8s, within });
+    return [cluster(name, { within, ...more }), k8s, map, r.managed(name, { inputs: { clusterName: name } })];
+  });
+}
+
+/** The entry of lab's nodes moves to shop's map. */
+function borrowing(link) {
+  const moved = (name) => (name === "shop" ? [EC2("shop"), EC2("lab")] : [ADMIN("ops")]);
+  return { before: twoClusters(link), after: twoClusters(link, moved) };
+}
+
+const LINKS = {
+  "the name in its kubeconfig": (name) => ({
+    settings: { kubeconfig: kubeconfig(name, "https://proxy.internal") },
+  }),
+  "its endpoint": (name) => ({
+    settings: { kubeconfig: kubeconfig(undefined, r.endpointOf(name).toUpperCase()) },
+  }),
+  "its context": (name) => ({
+    settings: { kubeconfig: undefined, context: `arn:aws:eks:us-west-2:111122223333:cluster/${name}` },
+  }),
+  "its clusterIdentifier": (name, eks) => ({ settings: { clusterIdentifier: eks.outputs.arn } }),
+  "the source of its kubeconfig": (name, eks) => ({
+    from: { kubeconfig: [eks] },
+    dependsOn: [cluster("shop"), cluster("lab")],
+  }),
+  "its provider's dependency": (name, eks) => ({ dependsOn: [eks] }),
+  "its parent": (name) => ({ within: { ...r.LIBRARY, name } }),
+};
+
+const edit = (settings, changes, rest) => ({
+  before: stack(settings),
+  after: stack({ ...settings, ...changes }),
+  ...rest,
+});
+const DROP = { roles: [ADMIN("ops")] };
+const UNLINKED = { providerOptions: { from: {} } };
+const reaching = (server, name) => ({ ...UNLINKED, provider: { kubeconfig: kubeconfig(name, server) } });
+const LOST_OUTPUTS = { endpoint: UNKNOWN, arn: UNKNOWN };
+/** The Fargate role is undeclared: a block on the old cluster, and only a warning on a new one. */
+const rebuilt = (eks, provider = { kubeconfig: UNKNOWN }, rest = {}) =>
+  edit(
+    { late: [r.fargate("pods")] },
+    { cluster: eks, provider, map: { metadata: { labels: { a: "b" } } } },
+    rest,
+  );
+const AS_NEW = ["warn role-undeclared"];
+const AS_OLD = [BLOCK];
+const [eks] = stack();
+const twin = {
+  ...cluster("shop", { outputs: { endpoint: r.endpointOf("twin") } }),
+  urn: `${eks.urn}-twin`,
+  id: "twin",
+};
+const regional = (name) => r.resource("pulumi:providers:aws", name);
+
+verdicts("clusters", [
+  ...Object.entries(LINKS).map(([name, link]) => [`a map tied by ${name}`, borrowing(link), BLOCK]),
+  [
+    "a map tied by nothing",
+    borrowing(() => ({})),
+    "warn node-entry-removed",
+    "warn untraced",
+    "warn untraced",
+  ],
+  [
+    "the only cluster, for an ambient kubeconfig",
+    edit({ ...UNLINKED, provider: { kubeconfig: undefined } }, DROP),
+    BLOCK,
+  ],
+  ["the only cluster, behind a proxy", edit(reaching("https://proxy.internal"), DROP), BLOCK],
+  [
+    "the only cluster that nodes name",
+    edit({ cluster: false, ...reaching(r.endpointOf("shop")) }, DROP),
+    BLOCK,
+  ],
+  [
+    "not the only cluster, for another EKS address",
+    edit(reaching(r.endpointOf("lab")), DROP),
+    "warn node-entry-removed",
+    "warn untraced",
+  ],
+  [
+    "not a sibling either",
+    edit({ ...reaching(r.endpointOf("lab")), library: true }, DROP),
+    "warn node-entry-removed",
+    "warn untraced",
+  ],
+  [
+    "not the only cluster, for another name",
+    edit(reaching("https://proxy.internal", "lab"), DROP),
+    "warn node-entry-removed",
+  ],
+  [
+    "not the only cluster, where there are two maps",
+    edit(
+      {
+        ...reaching("https://one.internal"),
+        early: [
+          r.provider({}, { name: "own" }),
+          r.awsAuth(r.dataOf({ mapRoles: [EC2("nodes")] }), {
+            name: "own",
+            provider: r.provider({}, { name: "own" }),
+          }),
+        ],
+      },
+      DROP,
+    ),
+    "warn node-entry-removed",
+    "warn untraced",
+  ],
+  [
+    "no cluster at all",
+    edit({ cluster: false, nodes: [], provider: { kubeconfig: undefined } }, DROP),
+    "warn node-entry-removed",
+  ],
+  [
+    "a kubeconfig that comes to show its cluster",
+    edit(
+      { early: [cluster("lab")], ...UNLINKED, provider: { kubeconfig: "/etc/shop" } },
+      { provider: {}, ...DROP },
+    ),
+    BLOCK,
+  ],
+  [
+    "a kubeconfig that stops showing it",
+    edit({ early: [cluster("lab")], ...UNLINKED }, { provider: { kubeconfig: "/etc/shop" }, ...DROP }),
+    BLOCK,
+  ],
+  [
+    "a renamed cluster with an alias",
+    edit({}, { cluster: { urn: `${eks.urn}-2`, aliases: [eks.urn] }, ...UNLINKED, ...DROP }),
+    BLOCK,
+  ],
+  [
+    "a namesake, told apart by dependency",
+    edit({ early: [twin], nodes: [r.managed("nodes", { dependsOn: [twin] })] }, DROP),
+    "warn node-entry-removed",
+  ],
+  [
+    "the same from the other side",
+    edit({ early: [twin], nodes: [r.managed("nodes", { dependsOn: [eks] })] }, DROP),
+    BLOCK,
+  ],
+  [
+    "a namesake, told apart by provider",
+    edit(
+      {
+        early: [regional("east"), { ...twin, provider: `${regional("east").urn}::east` }],
+        nodes: [r.managed("nodes")],
+      },
+      DROP,
+    ),
+    BLOCK,
+  ],
+  [
+    "a namesake that cannot be told apart",
+    edit({ early: [twin], nodes: [r.managed("nodes")] }, DROP),
+    "warn node-entry-removed",
+    "warn untraced",
+  ],
+
+  ["a cluster replaced for its role", rebuilt({ inputs: { roleArn: r.arnOf("other") } }), ...AS_NEW],
+  [
+    "a cluster replaced for a role that is yet to be made",
+    rebuilt({ inputs: { roleArn: UNKNOWN }, outputs: LOST_OUTPUTS }),
+    ...AS_NEW,
+  ],
+  ...[
+    "vpcConfig",
+    "resourcesVpcConfig",
+    "kubernetesNetworkConfig",
+    "encryptionConfig",
+    "outpostConfig",
+    "bootstrapSelfManagedAddons",
+  ].map((key) => [
+    `a cluster replaced for its ${key}`,
+    rebuilt({ inputs: { [key]: {}, tags: {} }, outputs: LOST_OUTPUTS }),
+    ...AS_NEW,
+  ]),
+  ["a cluster replaced by --replace", rebuilt({ outputs: LOST_OUTPUTS }), ...AS_NEW],
+  [
+    "a cluster replaced in an update",
+    rebuilt(
+      { outputs: { endpoint: r.endpointOf("next") } },
+      { kubeconfig: kubeconfig("shop", r.endpointOf("next")) },
+      { kind: "update" },
+    ),
+    ...AS_NEW,
+  ],
+  [
+    "the same under a new automatic name",
+    rebuilt(
+      { outputs: { endpoint: "https://next.internal" } },
+      { kubeconfig: kubeconfig("shop-2", "https://next.internal") },
+      { kind: "update" },
+    ),
+    ...AS_NEW,
+  ],
+  ["a cluster updated in place", rebuilt({ inputs: { vpcConfig: {} } }, {}), ...AS_OLD],
+  [
+    "a cluster whose update loses its outputs",
+    rebuilt({ inputs: { version: "1.34" }, outputs: LOST_OUTPUTS }, {}),
+    ...AS_OLD,
+  ],
+  [
+    "a cluster that never stored an endpoint",
+    edit({ cluster: { outputs: { endpoint: undefined } }, late: [r.fargate("pods")] }, { users: [] }),
+    ...AS_OLD,
+  ],
+  [
+    "a cluster with a name that needs quoting",
+    edit(
+      {
+        cluster: { inputs: { name: `-a"\n${"b".repeat(300)}` } },
+        provider: { kubeconfig: undefined },
+        nodes: [],
+      },
+      { map: false },
+    ),
+    "no-delete",
+  ],
+]);

@@ -1,0 +1,90 @@
+// Calls the pack's policies in the engine's order and through the SDK's throwing proxies, in
+// milliseconds. test/engine and test/e2e show that the real engine agrees.
+const { unknownCheckingProxy } = require("@pulumi/policy/proxy");
+const { createPolicies } = require("../../dist/policies/pack/policies");
+const { ROOT } = require("./resources");
+
+const STATE_FAILURE = { cause: "the backend is down", cure: "Start it." };
+const CLUSTER_FAILURE = { state: "unreadable", failure: { cause: "it is down", cure: "Start it." } };
+
+/** The SDK unwraps secrets before a policy sees them. */
+function propsOf(properties = {}) {
+  const reveal = (_, value) => (typeof value?.plaintext === "string" ? JSON.parse(value.plaintext) : value);
+  const json = JSON.stringify(properties);
+  return unknownCheckingProxy(JSON.parse(json, json.includes("plaintext") ? reveal : undefined));
+}
+
+function viewOf(resource, properties, byUrn) {
+  const { urn, type, aliases = [], ignoreChanges = [], additionalSecretOutputs = [] } = resource;
+  const provider = byUrn.get(resource.provider?.replace(/::[^:]*$/, ""));
+  return {
+    urn,
+    type,
+    props: propsOf(properties),
+    opts: { aliases, ignoreChanges, additionalSecretOutputs },
+    provider: provider && { urn: provider.urn, type: provider.type, props: propsOf(provider.inputs) },
+  };
+}
+
+function stackViewOf(resources, byUrn) {
+  const known = (urns = []) => urns.filter((urn) => byUrn.has(urn)).map((urn) => ({ urn }));
+  return resources.toReversed().map((resource) => ({
+    ...viewOf(resource, resource.outputs, byUrn),
+    parent: resource.parent && { urn: resource.parent },
+    dependencies: known(resource.dependencies),
+    propertyDependencies: Object.fromEntries(
+      Object.entries(resource.propertyDependencies ?? {}).map(([key, urns]) => [key, known(urns)]),
+    ),
+  }));
+}
+
+/** Unless a case says otherwise, the cluster holds what was deployed, and EKS's own entries are assumed. */
+function readerOf(live, reads) {
+  return (key, provider, mayRead) => {
+    if (mayRead && !reads.has(key)) reads.set(key, provider);
+    if (!reads.has(key) || live === undefined) return Promise.resolve({ state: "unread" });
+    if (live === "absent") return Promise.resolve({ state: "absent" });
+    return Promise.resolve(live === "unreadable" ? CLUSTER_FAILURE : { state: "present", data: live });
+  };
+}
+
+function startOf({ before = [], kind = "preview", environment = {} }) {
+  if (kind === "audit") return undefined;
+  const text = Buffer.from(JSON.stringify({ version: 3, deployment: { resources: before } }));
+  const exported = Promise.resolve(before === "unreadable" ? { failure: STATE_FAILURE } : { text });
+  return { stack: { name: ["acme", "infra", "prod"], isPreview: kind === "preview" }, environment, exported };
+}
+
+/** Gives each violation, with the URN that was being registered when it was reported, and the cluster reads. */
+async function runPolicies(run) {
+  const { after, live, kind = "preview", config = {} } = run;
+  const reads = new Map();
+  const policies = createPolicies(
+    () => startOf(run),
+    () => readerOf(live, reads),
+  );
+  const resources = [
+    { urn: ROOT, type: "pulumi:pulumi:Stack" },
+    ...after.filter(({ external }) => !external),
+  ];
+  const byUrn = new Map(resources.map((resource) => [resource.urn, resource]));
+  const violations = [];
+
+  async function call(method, args, at) {
+    for (const policy of policies.filter(({ name }) => config[name] !== "disabled")) {
+      const report = (message, urn) =>
+        violations.push({ policy: policy.name, level: policy.enforcementLevel, message, urn, at });
+      await policy[method]({ ...args, getConfig: () => config[policy.name] ?? {} }, report);
+    }
+  }
+
+  for (const resource of resources) {
+    await call("validateResource", viewOf(resource, resource.inputs, byUrn), resource.urn);
+    if (kind === "update" && violations.some(({ level }) => level === "mandatory"))
+      return { violations, reads };
+  }
+  await call("validateStack", { resources: stackViewOf(resources, byUrn) });
+  return { violations, reads };
+}
+
+module.exports = { runPolicies };

@@ -1,0 +1,56 @@
+// Runs a table of cases. Each gives its exact findings; their wording is held in messages/NAME.txt,
+// which UPDATE_MESSAGES=1 rewrites for review.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { runPolicies } = require("./run-policies");
+
+const nameIn = (urn) => urn?.replace(/.*::/s, "");
+
+/** "no-replace" for a block, and "warn role-undeclared" for a warning. */
+function labelOf({ policy, message }) {
+  const [, id] = /\nWarning id: (\S+)$/.exec(message) ?? [];
+  return id ? `warn ${id}` : policy.replace("aws-auth-", "");
+}
+
+function transcriptOf(violations) {
+  const heading = ({ policy, urn, at }) => `[${policy}] on ${nameIn(urn)}, at ${nameIn(at) ?? "the end"}`;
+  return violations.map((violation) => `${heading(violation)}\n${violation.message}`).join("\n");
+}
+
+function readTranscripts(file) {
+  const sections = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split(/^=== /m).slice(1) : [];
+  return new Map(
+    sections.map((section) => /^(.*)\n([^]*)/.exec(section)).map(([, name, text]) => [name, text.trim()]),
+  );
+}
+
+/** A case is `[name, run, ...findings]`; with no findings, the run must be silent. */
+function verdicts(title, cases) {
+  const file = path.join(__dirname, "../rules/messages", `${title.replaceAll(" ", "-")}.txt`);
+  const isUpdating = process.env.UPDATE_MESSAGES === "1";
+  const transcripts = isUpdating ? new Map() : readTranscripts(file);
+
+  describe(title, () => {
+    for (const [name, run, ...findings] of cases) {
+      it(name, async () => {
+        const { violations, reads } = await runPolicies(run);
+        const transcript = transcriptOf(violations);
+        assert.deepEqual(
+          violations.map(labelOf).sort(),
+          findings.sort(),
+          transcript || "The run was silent.",
+        );
+        if (run.reads !== undefined) assert.equal(reads.size, run.reads, "cluster reads");
+        if (isUpdating && transcript) transcripts.set(name, transcript);
+        assert.equal(transcript, transcripts.get(name) ?? "");
+      });
+    }
+    after(() => {
+      const sections = [...transcripts].map(([name, text]) => `=== ${name}\n${text}\n`);
+      if (isUpdating) fs.writeFileSync(file, sections.join("\n"));
+    });
+  });
+}
+
+module.exports = { verdicts };
