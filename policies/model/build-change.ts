@@ -122,7 +122,9 @@ export function buildChange(
     sent,
     createFails: fails,
     deletion: steps.find((step) => deletesMapRoles(plan, step, steps)),
-    isSecret: steps.some((step) => (step.before ?? step.after)?.resource.secrets?.includes("data")),
+    isSecret: steps.some((step) =>
+      [step.before, step.after].some((side) => side?.resource.secrets?.includes("data")),
+    ),
     before,
     declared,
     live,

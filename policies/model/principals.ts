@@ -31,21 +31,21 @@ export function entriesWithoutAccessEntry(change: Change, map: AuthMap): Entry[]
   );
 }
 
-/** Whether access entries already do all that the map did or would do, so that a gap harms no one. */
+/** Whether access entries have taken over from the map, so that a gap in it harms no one. */
 export function isMapRedundant(change: Change): boolean {
-  const { cluster, uses, after } = change;
-  const isCovered = (map: AuthMap) =>
-    map.isKnown &&
-    map.mapAccounts.items.length === 0 &&
-    entriesBeside(uses, map, change).every(({ arn }) => change.grantsBefore.forArn(arn));
+  const { cluster, uses, after, grantsBefore } = change;
+  const current = currentMap(change);
+  const isGranted = ({ arn }: Entry) => grantsBefore.forArn(arn) !== undefined;
+  const tracedBefore = new Set(uses.flatMap(({ groups }) => groups.map(({ resource }) => resource?.urn)));
   return (
     cluster.modeBefore === "API_AND_CONFIG_MAP" &&
-    change.untraced.length === 0 &&
-    uses.every(
-      (use) => use.kind !== "fargate" && (use.isMappedByEks || hasAccessEntry(change.grantsBefore, use)),
-    ) &&
-    isCovered(currentMap(change)) &&
-    isCovered(after)
+    change.untraced.every(({ resource }) => tracedBefore.has(resource?.urn)) &&
+    uses.every((use) => use.kind !== "fargate" && (use.isMappedByEks || hasAccessEntry(grantsBefore, use))) &&
+    current.isKnown &&
+    current.mapAccounts.items.length === 0 &&
+    entriesBeside(uses, current, change).every(isGranted) &&
+    // @pulumi/eks maps a spare node role of its own once instanceRoles is gone.
+    after.usable.every((entry) => isGranted(entry) || isNodeEntry(entry))
   );
 }
 

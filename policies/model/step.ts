@@ -156,13 +156,15 @@ function predict(before: Declaration, after: Declaration, live: Live): Outcome {
 function explain(step: EngineStep, before: Declaration | undefined, after: Declaration): Outcome {
   if (step.action === "import") return { action: "same" };
   if (step.action !== "replace") return { action: step.action };
-  const predicted = before && fromInputs(before, after);
-  if (predicted?.action === "replace") return predicted;
+  // The old version is on a cluster that goes away.
+  if (!before) return { action: "create" };
+  const predicted = fromInputs(before, after);
+  if (predicted.action === "replace") return predicted;
   const blamesData = step.reasons.some((reason) => /^(data|binaryData)\b/.test(reason));
   const cause = (blamesData && whyDataReplaces(after)) || "forced";
   const hasOption =
     cause === "forced" && step.reasons.length > 0 && !!after.resource.replaceOnChanges?.length;
-  return { ...replace(hasOption ? "replace-on-changes" : cause), isUnprompted: predicted?.action === "same" };
+  return { ...replace(hasOption ? "replace-on-changes" : cause), isUnprompted: predicted.action === "same" };
 }
 
 function outcomeOf(before: Declaration | undefined, after: Declaration, run: Run, live: Live): Outcome {

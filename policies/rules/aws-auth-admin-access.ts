@@ -13,7 +13,7 @@ import { clusterName, list, nodesName, principalName, roleArn, roleName } from "
 function strandedBySwitch(change: Change, { allowSameRunRetirement }: RuleOptions): Finding[] {
   const stranded = (who: string, needs: string, arn?: string, subject = arn): Finding => ({
     harm: `This run would lock ${who} out of ${clusterName(change)}: API mode ignores aws-auth, and cannot be undone.`,
-    fix: `Stay in API_AND_CONFIG_MAP mode until ${needs} is deployed.`,
+    fix: `Use API_AND_CONFIG_MAP mode for now, and first deploy ${needs}.`,
     arn,
     subject,
     urn: change.cluster.resource?.urn,
@@ -29,14 +29,10 @@ function strandedBySwitch(change: Change, { allowSameRunRetirement }: RuleOption
   const map = currentMap(change);
   const others = entriesWithoutAccessEntry(change, map).map((entry) => {
     const needs = addAccessEntry(change, isNodeEntry(entry) ? "EC2_LINUX" : "STANDARD");
-    return stranded(
-      principalName(change, entry.arn),
-      `${needs} for it, or the removal of its mapping,`,
-      entry.arn,
-    );
+    return stranded(principalName(change, entry.arn), `${needs} for it, or remove its mapping`, entry.arn);
   });
   const accounts = map.mapAccounts.items.slice(0, 1).map(() => {
-    const needs = "an access entry for each principal that they need, and the removal of mapAccounts,";
+    const needs = "an access entry for each of their principals; then remove mapAccounts";
     return stranded("the accounts in mapAccounts", needs, undefined, "mapAccounts");
   });
   return [...nodes, ...others, ...accounts];

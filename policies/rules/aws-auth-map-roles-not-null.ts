@@ -10,7 +10,7 @@ function emptiness(change: Change, needsEntries: boolean): string | undefined {
   if (!mapRoles.isPresent) return change.before.mapRoles.isPresent ? "without mapRoles" : undefined;
   if (mapRoles.blank) return "with mapRoles null or blank";
   const isEmptyList = mapRoles.isKnown && mapRoles.items.length + mapRoles.faults.length === 0;
-  return isEmptyList && needsEntries ? "with mapRoles an empty list" : undefined;
+  return isEmptyList && needsEntries ? "with an empty list in mapRoles" : undefined;
 }
 
 function check(change: Change, { allowSameRunRetirement }: RuleOptions): Finding[] {

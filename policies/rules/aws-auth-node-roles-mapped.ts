@@ -28,7 +28,9 @@ function ofLostEntry(change: Change, { use, defect }: Gap): Wording {
     advice.push(`Or deploy ${addAccessEntry(change, accessEntryType(use))} for the role in an earlier run.`);
   }
   const origin =
-    use.isMappedByEks && !wasDeclared ? " EKS wrote the entry, and the program does not declare it." : "";
+    use.isMappedByEks && !wasDeclared && defect === NO_ENTRY
+      ? " EKS wrote the entry, and the program does not declare it."
+      : "";
   return {
     harm:
       `This run would cut ${nodesName(use)} off from ${clusterName(change)}: after it, ` +

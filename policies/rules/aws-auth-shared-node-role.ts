@@ -4,7 +4,7 @@ import { fargateClashes, managedRoleSharers, type Sharing } from "../model/shari
 import { whyDataReplaces } from "../model/step";
 import { accessEntryType, addAccessEntry, makeMutable } from "./shared/fixes";
 import type { Finding, Rule } from "./shared/rule";
-import { capitalise, clusterName, groupNames, roleArn, roleName } from "./shared/words";
+import { capitalise, clusterName, groupNames, nodesName, roleArn, roleName } from "./shared/words";
 
 export function ownRoleFix(change: Change, { use }: Sharing): string {
   const how = change.declaration?.isFromEksLibrary
@@ -29,7 +29,7 @@ function lastManagedGroup(change: Change, sharing: Sharing): Finding {
   const { use, one: managed, other } = sharing;
   return {
     harm:
-      `This run would cut ${groupNames(other)} off from ${clusterName(change)}: it removes ` +
+      `This run would cut ${nodesName({ ...use, groups: other })} off from ${clusterName(change)}: it removes ` +
       `${groupNames(managed)}, and EKS unmaps ${roleName(change, use.role)} when its last managed node ` +
       "group goes, whatever the program declares.",
     fix: ownRoleFix(change, sharing),

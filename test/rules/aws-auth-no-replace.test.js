@@ -399,7 +399,19 @@ verdicts("aws-auth-no-replace", [
     BLOCK,
     "warn untraced",
   ],
-  ["the same when unknown", edit(covered, { roles: UNKNOWN }), BLOCK, "warn undecided"],
+  ["the same when unknown", edit(covered, { roles: UNKNOWN }), NOT_MUTABLE, "warn undecided"],
+  ["the same with a spare node role", edit(covered, { roles: [EC2("spare")] }), NOT_MUTABLE],
+  [
+    "the same while the nodes' profile is unknown",
+    edit(covered, { roles: [], nodes: r.selfManaged("nodes", { launch: { iamInstanceProfile: UNKNOWN } }) }),
+    NOT_MUTABLE,
+    "warn untraced",
+  ],
+  [
+    "the same where the old text cannot be read for sure",
+    edit({ ...covered, users: "- ? a\n  : b\n" }, { users: [] }),
+    BLOCK,
+  ],
   ["the same by a rename", edit(covered, { map: { name: "renamed" } }), BLOCK],
   ["an empty map in CONFIG_MAP mode", edit({ provider: OFF, nodes: [], roles: [] }, { users: [] }), BLOCK],
 

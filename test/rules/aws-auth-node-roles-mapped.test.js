@@ -214,7 +214,7 @@ verdicts("aws-auth-node-roles-mapped", [
   ],
 
   ["adding a managed group whose role is undeclared", edit({}, POOL, { reads: 0 }), UNDECLARED],
-  ["the same beside a write", edit({}, { ...POOL, map: LABEL }), UNDECLARED],
+  ["adding that group beside a write", edit({}, { ...POOL, map: LABEL }), UNDECLARED],
   [
     "the same with the map written after it",
     edit({}, { early: [managed("pool")], map: { ...LABEL, dependsOn: [managed("pool")] } }),

@@ -31,6 +31,13 @@ function verdicts(title, cases) {
   const isUpdating = process.env.UPDATE_MESSAGES === "1";
   const transcripts = isUpdating ? new Map() : readTranscripts(file);
 
+  const names = cases.map(([name]) => name);
+  assert.deepEqual(
+    names.filter((name, i) => names.indexOf(name) !== i),
+    [],
+    "Each case needs a name of its own.",
+  );
+
   describe(title, () => {
     for (const [name, run, ...findings] of cases) {
       it(name, async () => {

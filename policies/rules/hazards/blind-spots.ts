@@ -114,7 +114,7 @@ export function helmRelease(change: Change): Finding[] {
   return change.releases
     .filter(({ isDeleted }) => !isDeleted)
     .map(({ resource }) => ({
-      harm: `Helm ${resourceName(resource)} holds ${mapName(change)}, and what it writes cannot be inspected.`,
+      harm: `${resourceName(resource)} holds ${mapName(change)}, and what it writes cannot be inspected.`,
       fix: "Declare aws-auth as a ConfigMap, or render the chart with helm.v4.Chart.",
       urn: resource.urn,
     }));

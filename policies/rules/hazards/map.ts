@@ -86,9 +86,9 @@ export function entryNeverMatches(change: Change): Finding[] {
     const reason = whyUseless(change, entry);
     if (!reason) return [];
     const position = () => change.declared[entry.key].items.findLastIndex(({ arn }) => arn === entry.arn) + 1;
-    const which = showableArn(change, entry.arn) ?? `entry ${position()} of ${entry.key}`;
+    const which = showableArn(change, entry.arn) ?? `the ARN of entry ${position()} in ${entry.key}`;
     return {
-      harm: `In ${mapName(change)}, ${which} gives no one access: the ARN ${reason}.`,
+      harm: `In ${mapName(change)}, ${which} gives no one access: it ${reason}.`,
       fix: "Write a role as arn:PARTITION:iam::ACCOUNT:role/NAME, with no path, and a user by its full ARN.",
     };
   });

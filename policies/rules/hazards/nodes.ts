@@ -114,7 +114,7 @@ export function roleShared(change: Change): Finding[] {
     .map((clash) => fargateClash(change, clash));
   const windows = windowsClashes(change).map(({ use, one, other }) => ({
     harm:
-      `${groupNames(one)} (Windows) and ${groupNames(other)} (Linux) share ${roleName(change, use.role)} on ` +
+      `${capitalise(groupNames(one))} (Windows) and ${groupNames(other)} (Linux) share ${roleName(change, use.role)} on ` +
       `${clusterName(change)}. EKS drops ${WINDOWS_GROUP} when it next maps the role for Linux.`,
     fix: "Give the Windows nodes a role of their own.",
   }));

@@ -29,8 +29,9 @@ export function addEntry(change: Change, use: RoleUse): string {
         ...groups.map((group) => `    - ${group}`),
       ];
   const isWrong = change.declared.entryForRole(use.role, change.cluster.account) !== undefined;
-  const beside = change.declaration?.isFromEksLibrary ? "roleMappings and instanceRoles" : "it";
-  const instead = isWrong ? `, in place of the role's entry in ${beside}` : "";
+  // The library appends the entries of instanceRoles, and the last entry wins.
+  const also = change.declaration?.isFromEksLibrary ? " (take the role out of instanceRoles too)" : "";
+  const instead = isWrong ? `, in place of the role's present entry${also}` : "";
   return [`Add this to ${place}${instead}${hint}:`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 

@@ -23,8 +23,19 @@ export function list(items: readonly string[]): string {
   return distinct.slice(0, MAX_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
+/** For the types whose last word says too little. */
+const TYPE_NAMES = new Map([
+  ["Group", "auto-scaling group"],
+  ["Stack", "CloudFormation stack"],
+  ["NodeGroup", "managed node group"],
+  ["FargateProfile", "Fargate profile"],
+  ["Release", "Helm Release"],
+  ["Role", "the role"],
+]);
+
 export function resourceName(resource: Resource): string {
-  return `${resource.type.replace(/.*:/, "")} ${quote(nameOf(resource))}`;
+  const type = resource.type.replace(/.*:/, "");
+  return `${TYPE_NAMES.get(type) ?? type} ${quote(nameOf(resource))}`;
 }
 
 export function clusterName({ cluster, declaration, releases }: Change): string {

@@ -1,0 +1,16 @@
+const fs = require("node:fs");
+const path = require("node:path");
+
+const ROOT = path.resolve(__dirname, "../..");
+const readPage = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
+
+/** Each fenced block, with the first word of the paragraph before it. */
+function blocksIn(page) {
+  return [...page.matchAll(/([^]*?)^```(\w+)\n([^]*?)^```$/gm)].map(([, prose, language, code]) => ({
+    lead: /^\w*/.exec(prose.trim().split("\n\n").at(-1))[0],
+    language,
+    code,
+  }));
+}
+
+module.exports = { ROOT, blocksIn, readPage };
