@@ -1,0 +1,177 @@
+const assert = require("node:assert/strict");
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const fs = require("node:fs");
+const path = require("node:path");
+const { version } = require("../../package.json");
+const r = require("../support/resources");
+const { MAIN, assertRefused, check, exportOf, folder, gate, previewOf, save } = require("./support");
+
+const blocked = previewOf(r.stack(), r.stack({ map: false }));
+const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
+
+describe("the command line", () => {
+  it("prints its version and its help", () => {
+    assert.deepEqual(gate(["--version"]), { code: 0, stdout: `${version}\n`, stderr: "" });
+    for (const args of [["--help"], ["check", "-h"]])
+      assert.match(gate(args).stdout, /--format FORMAT +text, json, sarif, junit, markdown/);
+  });
+
+  const MISUSES = [
+    [[], /The command is preview or check/],
+    [["audit"], /not "audit"/],
+    [["check"], /check takes one file/],
+    [["check", "a", "b"], /check takes one file/],
+    [["check", "-", "--format", "xml"], /not "xml"/],
+    [["check", "-", "--output", "--strict"], /--output needs a value/],
+    [["check", "-", "--strict=no"], /takes no value/],
+    [["check", "-", "--format", "json", "--format", "text"], /its own --output/],
+    [["preview", "--stack", "prod"], /no option "--stack"\. Pulumi's own options go after `--`/],
+    [["preview", "prod"], /"prod", go after `--`/],
+  ];
+  for (const [args, cause] of MISUSES)
+    it(`refuses \`${args.join(" ")}\``, () => assertRefused(gate(args), cause));
+
+  it("takes a file whose name starts with a dash after --", () => {
+    assert.equal(gate(["check", "--", save("-x.json", blocked)]).code, 1);
+  });
+});
+
+describe("where the report goes", () => {
+  it("writes several reports of one run, and the verdict to stderr", () => {
+    const { code, stdout, stderr } = check(blocked, [
+      "--format",
+      "json",
+      "--output",
+      "out.json",
+      "--format",
+      "markdown",
+    ]);
+    assert.deepEqual([code, JSON.parse(read("out.json")).verdict], [1, "blocked"]);
+    assert.match(stdout, /^## aws-auth-guard\n\n\*\*Blocked:\*\*/);
+    assert.equal(stderr, 'aws-auth-guard: Blocked: 1 error in the preview of "infra/prod".\n');
+  });
+
+  it("never overwrites a file that it reads", () => {
+    const [input, config] = [save("preview.json", blocked), save("levels.json", {})];
+    fs.symlinkSync(input, path.join(folder, "link.json"));
+    for (const output of [`./${input}`, "link.json", config]) {
+      assertRefused(
+        gate(["check", input, "--config", config, "--output", output]),
+        /this command reads that file/,
+      );
+    }
+    const descriptor = fs.openSync(path.join(folder, input));
+    assertRefused(
+      gate(["check", "-", "--output", input], { input: null, stdio: [descriptor, "pipe", "pipe"] }),
+      /reads that file/,
+    );
+    fs.closeSync(descriptor);
+    assert.deepEqual([JSON.parse(read(input)).steps.length, read(config)], [blocked.steps.length, "{}"]);
+  });
+
+  it("refuses a file that it cannot write, before it runs Pulumi", () => {
+    assertRefused(gate(["preview", "--output", "absent/report"]), /Cannot write "absent\/report"/);
+    assertRefused(gate(["preview", "--output", "."]), /it is a folder/);
+  });
+
+  it("keeps its exit code when the reader of stdout has left", async () => {
+    for (const [document, expected] of [
+      [exportOf([]), 0],
+      [blocked, 1],
+    ]) {
+      const child = spawn(process.execPath, [MAIN, "check", "-"], { cwd: folder });
+      child.stdout.destroy();
+      child.stdin.end(JSON.stringify(document));
+      const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
+      assert.deepEqual([code, stderr.join("")], [expected, ""]);
+    }
+  });
+});
+
+describe("preview, with a stand-in for Pulumi", () => {
+  const env = { PATH: path.join(folder, "stand-ins") };
+  const standIn = (name, body) => save(`stand-ins/${name}`, `#!${process.execPath}\n${body}`, 0o755);
+  const logged = (name) =>
+    `require("node:fs").appendFileSync(${JSON.stringify(path.join(folder, name))}, JSON.stringify(process.argv.slice(2)) + "\\n");`;
+  const printing = (document) => `console.log(${JSON.stringify(JSON.stringify(document))});`;
+  const pulumi = (onPreview, onExport = "process.exit(1);") =>
+    standIn(
+      "pulumi",
+      `${logged("pulumi.log")} if (process.argv[2] === "preview") { ${onPreview} } else { ${onExport} }`,
+    );
+  const update = previewOf(r.stack(), r.stack({ users: [] }));
+
+  beforeEach(() => {
+    standIn("kubectl", `${logged("kubectl.log")} process.exit(1);`);
+    for (const log of ["pulumi.log", "kubectl.log"]) save(log, "");
+  });
+
+  it("says when there is no Pulumi", () =>
+    assertRefused(gate(["preview"]), /Cannot run pulumi: it is not on PATH/, 2));
+
+  it("hands Pulumi its arguments as they are, and exports the same stack", () => {
+    pulumi(printing(blocked), printing(exportOf(r.stack())));
+    const args = ["-s", "acme/prod", "--message", '-s "x"; $(y)\n', "--strict"];
+    const { code, stdout } = gate(["preview", "--format", "json", "--", ...args], { env });
+    assert.deepEqual([code, JSON.parse(stdout).input.stack], [1, "acme/infra/prod"]);
+    const [previewed, exported] = read("pulumi.log").trim().split("\n").map(JSON.parse);
+    assert.deepEqual(previewed.slice(-args.length), args);
+    assert.deepEqual(exported.slice(0, 4), ["stack", "export", "--stack", "acme/prod"]);
+  });
+
+  it("passes on Pulumi's errors, and judges no failed preview", () => {
+    const diagnostics = [{ severity: "error", message: "error: no credentials\x1b[2J\n" }];
+    pulumi(`console.error("from stderr"); ${printing({ ...blocked, diagnostics })} process.exitCode = 255;`);
+    const result = gate(["preview"], { env });
+    assertRefused(result, /pulumi preview failed with exit code 255/, 4);
+    assert.match(result.stderr, /from stderr\nerror: no credentials\\u001b/);
+    pulumi('console.log("Usage: pulumi preview");');
+    assertRefused(gate(["preview"], { env }), /did not print a whole preview/, 2);
+  });
+
+  it("reads the cluster unless aws-auth-live-entries is disabled", () => {
+    pulumi(printing(update));
+    const config = save("config.json", { "aws-auth-live-entries": "disabled" });
+    assert.deepEqual([gate(["preview", "--config", config], { env }).code, read("kubectl.log")], [0, ""]);
+    assert.match(gate(["preview"], { env }).stdout, /Warning id: cluster-unreadable/);
+  });
+
+  it("cannot pass a targeted run or a secret map without the state", () => {
+    pulumi(printing(update));
+    assert.match(
+      gate(["preview", "--", "-t", "urn"], { env }).stdout,
+      /targeted preview may leave out[^]*Could not judge/,
+    );
+    const masked = r.stack({ data: { mapRoles: "[secret]" } });
+    pulumi(printing(previewOf(masked, masked)));
+    assert.match(
+      gate(["preview"], { env }).stdout,
+      /is secret, and `pulumi stack export` failed[^]*Could not judge/,
+    );
+  });
+
+  it("cannot pass a changed secret that Pulumi does not reveal", () => {
+    pulumi(
+      printing(previewOf(r.stack(), r.stack({ data: { mapRoles: "[secret]" } }))),
+      printing(exportOf(r.stack())),
+    );
+    const { code, stdout } = gate(["preview"], { env });
+    assert.equal(code, 2);
+    assert.match(stdout, /is secret, and .*\n.*Judge this stack with the policy pack/);
+  });
+
+  it("asks Pulumi to stop on a signal, and waits for it", async () => {
+    pulumi(
+      'process.on("SIGINT", () => { console.error("cancelled"); process.exit(255); }); console.error("ready"); setInterval(() => {}, 1000);',
+    );
+    const child = spawn(process.execPath, [MAIN, "preview"], { cwd: folder, env });
+    let stderr = "";
+    child.stderr.on("data", (chunk) => {
+      stderr += chunk;
+      if (stderr.endsWith("ready\n")) child.kill("SIGTERM");
+    });
+    assert.deepEqual(await once(child, "close"), [2, null]);
+    assert.match(stderr, /Stopping pulumi\.\ncancelled\n.*Interrupted/);
+  });
+});
