@@ -21,6 +21,12 @@ export type Outcome =
 const MAX_STDERR = 16_384;
 const IS_POSIX = process.platform !== "win32";
 
+const running = new Set<() => void>();
+
+function killAll(): void {
+  for (const kill of running) kill();
+}
+
 /**
  * Runs a program with no shell and no terminal to prompt on. It gets a process group of its own, so
  * that a time-out also ends whatever it started, such as a kubeconfig's credential plugin.
@@ -41,14 +47,15 @@ export function runCommand({ program, args, cwd, env, timeLimitMs, maxBytes }: C
     };
     const finish = (outcome: Outcome) => {
       clearTimeout(timer);
-      process.off("exit", kill);
+      running.delete(kill);
       if (outcome.status !== "exited") kill();
       child.stdout.destroy();
       child.stderr.destroy();
       resolve(outcome);
     };
     const timer = setTimeout(finish, timeLimitMs, { status: "timed-out" });
-    process.setMaxListeners(process.getMaxListeners() + 1).on("exit", kill);
+    running.add(kill);
+    process.off("exit", killAll).on("exit", killAll);
 
     child.stdout.on("data", (chunk: Buffer) => {
       size += chunk.length;

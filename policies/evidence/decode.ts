@@ -32,6 +32,11 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** A provider's own notes. The engine hides them from policies, so a state must lose them to compare equal. */
+function isInternal(key: string): boolean {
+  return key.startsWith("__") && key !== "__fieldManager";
+}
+
 interface Notes {
   sawSecret: boolean;
 }
@@ -52,7 +57,7 @@ function decode(raw: unknown, depth: number, notes: Notes): Value {
   if (raw[SIGNATURE_KEY] === SECRET_SIGNATURE) return reveal(raw, depth, notes);
   const fields: Record<string, Value> = {};
   for (const key of Object.keys(raw)) {
-    if (key !== "__proto__") fields[key] = decode(raw[key], depth + 1, notes);
+    if (!isInternal(key)) fields[key] = decode(raw[key], depth + 1, notes);
   }
   return fields;
 }
@@ -63,12 +68,11 @@ export interface Properties {
   readonly secrets: string[];
 }
 
-/** Keys that start with two underscores are a provider's own notes; only one of them matters. */
 export function decodeProperties(raw: unknown): Properties {
   const fields: Record<string, Value> = {};
   const secrets: string[] = [];
   for (const key of isRecord(raw) ? Object.keys(raw) : []) {
-    if (key.startsWith("__") && key !== "__fieldManager") continue;
+    if (isInternal(key)) continue;
     const notes = { sawSecret: false };
     // The SDK's proxy throws when an unknown is read, but its descriptors hold the plain values.
     fields[key] = decode(Object.getOwnPropertyDescriptor(raw, key)?.value, 0, notes);

@@ -4,14 +4,21 @@ import type { RunningStack } from "./environment";
 import { type Export, exportStack } from "./stack-export";
 import { readResources, resourceListOf, withHiddenValues } from "./state";
 
-export type Deployed = Pick<Run, "deployed" | "stateFailure">;
+export type Deployed = Pick<Run, "deployed" | "stateFailure" | "replacesOnProviderSwitch">;
 
-function decodeExport(exported: Export): Deployed {
+/** A pack is not told the CLI's version. The state names the last one, and only older ones set this variable. */
+function isOldEngine(exported: string, environment: Environment): boolean {
+  const minor = /"manifest":\s*\{[^}]*"version":\s*"v?3\.(\d+)/.exec(exported.slice(0, 1000))?.[1];
+  return Number(minor) < 151 && environment.PULUMI_DRY_RUN !== undefined;
+}
+
+function decodeExport(exported: Export, environment: Environment): Deployed {
   if ("failure" in exported) return { stateFailure: exported.failure };
   const text = exported.text.toString();
   // A wrapper script may print a notice first.
   const list = resourceListOf(parseJson(text.slice(Math.max(text.search(/^\uFEFF?\{/m), 0)).trim()));
-  if (list) return { deployed: readResources(list) };
+  if (list)
+    return { deployed: readResources(list), replacesOnProviderSwitch: isOldEngine(text, environment) };
   return {
     stateFailure: {
       cause: "the output of `pulumi stack export` is cut short, or is no state",
@@ -26,7 +33,10 @@ export async function readDeployed(
   environment: Environment,
   started: Promise<Export> = exportStack(stack, environment),
 ): Promise<Deployed> {
-  const sealed = decodeExport(await started);
+  const sealed = decodeExport(await started, environment);
   if (withHiddenValues(sealed.deployed ?? []).length === 0) return sealed;
-  return { ...sealed, ...decodeExport(await exportStack(stack, environment, ["--show-secrets"])) };
+  return {
+    ...sealed,
+    ...decodeExport(await exportStack(stack, environment, ["--show-secrets"]), environment),
+  };
 }

@@ -50,7 +50,7 @@ function isReleased(plan: Plan, { resource }: Declaration): boolean {
 
 function ownStep(plan: Plan, { before, after, isUnseen }: Versions, live: Live): Step | undefined {
   if (after?.resource.awaitingDeletion) return undefined;
-  if (after) return isUnseen ? { action: "same", before, after } : stepOf(before, after, plan.run, live);
+  if (after) return isUnseen ? { action: "same", before, after } : stepOf(before, after, plan, live);
   return before && { action: isReleased(plan, before) ? "release" : "delete", before };
 }
 

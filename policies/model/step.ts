@@ -1,7 +1,8 @@
 import { MAP_KEYS } from "./auth-map";
 import { type Declaration, isImmutable, splitPath } from "./declaration";
+import type { Plan } from "./plan";
 import { changesCluster } from "./provider";
-import type { EngineStep, Live, Run } from "./run";
+import type { EngineStep, Live } from "./run";
 import {
   at,
   changedKeys,
@@ -19,6 +20,7 @@ export type ReplaceCause =
   | "not-mutable"
   | "immutable"
   | "provider"
+  | "provider-switch"
   | "unknown-name"
   | "renamed"
   | "tainted"
@@ -167,17 +169,33 @@ function explain(step: EngineStep, before: Declaration | undefined, after: Decla
   return { ...replace(hasOption ? "replace-on-changes" : cause), isUnprompted: predicted.action === "same" };
 }
 
-function outcomeOf(before: Declaration | undefined, after: Declaration, run: Run, live: Live): Outcome {
+/** An aliased provider is the same one, and so is a default provider of another version. */
+function switchesProvider(
+  plan: Plan,
+  { provider: from }: Declaration,
+  { provider: to }: Declaration,
+): boolean {
+  const registered = to.resource && plan.after.inventory.withUrn(to.resource.urn);
+  return (
+    !(from.isDefault && to.isDefault) && from.resource?.urn !== (registered?.formerUrn ?? to.resource?.urn)
+  );
+}
+
+function outcomeOf(before: Declaration | undefined, after: Declaration, plan: Plan, live: Live): Outcome {
+  const { run } = plan;
   if (run.kind === "audit") return { action: "same" };
   if (before?.resource.pendingReplacement) return { action: "create" };
   const engineStep = run.engineSteps?.get(after.resource.urn);
   if (engineStep) return explain(engineStep, before, after);
   if (!run.deployed) return rewriteData(after);
-  return before ? predict(before, after, live) : { action: "create" };
+  if (!before) return { action: "create" };
+  if (run.replacesOnProviderSwitch && switchesProvider(plan, before, after))
+    return replace("provider-switch");
+  return predict(before, after, live);
 }
 
-export function stepOf(before: Declaration | undefined, after: Declaration, run: Run, live: Live): Step {
-  const outcome = outcomeOf(before, after, run, live);
+export function stepOf(before: Declaration | undefined, after: Declaration, plan: Plan, live: Live): Step {
+  const outcome = outcomeOf(before, after, plan, live);
   // Without its delete, a replacement is a create over the object that is there.
   const skipsDelete = outcome.action === "replace" && before?.resource.retainOnDelete;
   return { before, after, ...(skipsDelete ? { action: "create" } : outcome) };

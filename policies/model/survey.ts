@@ -112,27 +112,27 @@ export class Survey {
     const changes = refs.map(async (ref) => {
       const blind = buildChange(plan, ref, UNREAD, sources.externalRoles);
       const provider = blind && providerToRead(plan, blind);
-      if (!provider || !blind.declaration || !sources.readLive) return blind;
+      if (!provider || provider.hasUnknownTarget || !sources.readLive) return blind;
       // Once an update has written, the cluster no longer shows what was there before.
       const mayRead = plan.run.kind === "preview" || plan.seen !== undefined || blind.sent.size === 0;
-      const live = await sources.readLive(keyOf(blind.declaration.resource), provider, mayRead);
+      const { server = ref.key, clusterName } = provider.target;
+      const live = await sources.readLive(JSON.stringify([server, clusterName]), provider, mayRead);
       return buildChange(plan, ref, live, sources.externalRoles);
     });
     return (await Promise.all(changes)).filter((change) => change !== undefined);
   }
 }
 
-/** The cluster is read only where the verdict depends on it, and only through a planned provider. */
+/** The cluster is read only where the verdict depends on it, and only through the running program's provider. */
 function providerToRead(plan: Plan, change: Change): Provider | undefined {
-  const { steps, uses, declaration } = change;
-  const addsNodes = uses.some((use) => !use.isMappedByEks && use.groups.some(isAdded));
-  const writes = steps.some(({ action, after }) => after && action !== "same");
-  if (!writes && !switchesToApi(change) && !(addsNodes && !change.awaitsDeclaration)) return undefined;
-  const urn = declaration?.resource.provider?.urn;
-  const surviving = urn && !plan.seen ? plan.after.inventory.withUrn(urn) : undefined;
-  const isPlanned = steps.some(({ after }) => after === declaration);
-  const provider = isPlanned
-    ? declaration?.provider
-    : surviving && readProvider(surviving, plan.run.environment);
-  return provider?.hasUnknownTarget ? undefined : provider;
+  const writer = change.steps.find(({ action, after }) => after && action !== "same")?.after;
+  if (writer) return writer.provider;
+  const addsNodes = change.uses.some((use) => !use.isMappedByEks && use.groups.some(isAdded));
+  if (change.awaitsDeclaration || !(addsNodes || switchesToApi(change))) return undefined;
+  const urn = change.declaration?.resource.provider?.urn;
+  const surviving = urn === undefined ? undefined : plan.after.inventory.withUrn(urn);
+  return (
+    change.steps.find(({ after }) => after)?.after?.provider ??
+    (surviving && readProvider(surviving, plan.run.environment))
+  );
 }

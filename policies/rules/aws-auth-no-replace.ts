@@ -30,6 +30,12 @@ const EXPLANATIONS: Record<ReplaceCause, Explanation> = {
         : "Set `clusterIdentifier` on the provider in a run of its own, then change the kubeconfig. If the " +
           "cluster really is another one, deploy `retainOnDelete: true` on the ConfigMap first.",
   },
+  "provider-switch": {
+    because: "it moves to another provider",
+    effect: GONE,
+    fix: () =>
+      "Give the new provider an alias to the old one, or deploy once with Pulumi 3.151 or later first.",
+  },
   "unknown-name": {
     because: "its name or namespace is unknown",
     effect: GAP,

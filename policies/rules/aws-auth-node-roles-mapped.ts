@@ -10,7 +10,10 @@ type Wording = Pick<Finding, "harm" | "fix" | "urn">;
 
 function twoSteps(change: Change): string {
   const [nodes, entry] = change.declaration?.isFromEksLibrary
-    ? ["the node group (or set `skipDefaultNodeGroup`)", "its role in instanceRoles or roleMappings"]
+    ? [
+        "the node group (or set `skipDefaultNodeGroup`)",
+        "its role in instanceRoles (from 3.4, `createInstanceRole` keeps the default role)",
+      ]
     : ["them", "their entry"];
   return (
     `To retire these nodes, take two runs, because Pulumi deletes last: remove ${nodes} and keep ${entry}; ` +

@@ -13,7 +13,7 @@ export function ownRoleFix(change: Change, { use }: Sharing): string {
   const alternative =
     change.cluster.mode === "CONFIG_MAP" || use.kind === "fargate"
       ? ""
-      : ` Or deploy ${addAccessEntry(change, accessEntryType(use))} for the role first.`;
+      : ` Or first deploy ${addAccessEntry(change, accessEntryType(use))} for the role, importing the one that EKS made.`;
   const { declaration } = change;
   const flag =
     declaration && whyDataReplaces(declaration)

@@ -38,7 +38,7 @@ describe("reading the deployed state", () => {
   ]) {
     it(`reads a state with ${name}`, async () => {
       serve(text);
-      assert.deepEqual(await read(), { deployed: [] });
+      assert.deepEqual((await read()).deployed, []);
     });
   }
 

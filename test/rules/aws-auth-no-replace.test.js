@@ -19,6 +19,8 @@ const SECOND_MANAGER = [{ manager: r.MANAGER }, { manager: "pulumi-kubernetes-ff
 const previewedAs = (stored, map) => ({ map: { stored, ...map } });
 const FIXED_MANAGER = { annotations: { ...r.FORCE, "pulumi.com/patchFieldManager": "ours" } };
 const WITH_FARGATE = { nodes: [r.fargate("pods")], roles: [] };
+const OLD_CLI = { cli: "3.150.0", environment: { PULUMI_DRY_RUN: "true" } };
+const OTHER_PROVIDER = { providerOptions: { name: "other" } };
 const covered = { mode: MIXED, provider: OFF, early: [r.accessEntry("nodes", "EC2_LINUX")] };
 
 verdicts("aws-auth-no-replace", [
@@ -205,7 +207,25 @@ verdicts("aws-auth-no-replace", [
   ],
   ["an added clusterIdentifier", edit({}, { provider: { clusterIdentifier: "a" } })],
   ["a removed clusterIdentifier", edit({ provider: { clusterIdentifier: "a" } }, { provider: {} })],
-  ["a switch to an equal provider", edit({}, { providerOptions: { name: "other" } })],
+  ["a switch to an equal provider", edit({}, OTHER_PROVIDER, { ...OLD_CLI, cli: "3.151.0" })],
+  ["the same on an old CLI", edit({}, OTHER_PROVIDER, OLD_CLI), BLOCK],
+  [
+    "the same where only the last deployment was by an old CLI",
+    edit({}, OTHER_PROVIDER, { cli: OLD_CLI.cli }),
+  ],
+  [
+    "an aliased provider on an old CLI",
+    edit({}, { providerOptions: { name: "other", aliases: [r.provider().urn] } }, OLD_CLI),
+  ],
+  [
+    "a switch from the default provider on an old CLI",
+    edit({ providerOptions: { name: "default" } }, OTHER_PROVIDER, OLD_CLI),
+    BLOCK,
+  ],
+  [
+    "a new default provider on an old CLI",
+    edit({ providerOptions: { name: "default" } }, { providerOptions: { name: "default_4_25_0" } }, OLD_CLI),
+  ],
 
   [
     "stored outputs that have drifted",

@@ -171,6 +171,12 @@ verdicts("aws-auth-node-roles-mapped", [
       { map: { ...LABEL, ignoreChanges: ["data"] } },
     ),
   ],
+  ["a write that is not forced", edit(PODS, { map: { metadata: { annotations: {} } } }), BLOCK],
+  [
+    "the same with client-side apply",
+    edit({ ...PODS, provider: { version: "3.30.2" } }, { map: { metadata: { annotations: {} } } }),
+    BLOCK,
+  ],
   ["mapping the Fargate role", edit(PODS, { roles: [EC2("nodes"), FG("pods")] })],
   ["a write to mapUsers alone", edit({ ...PODS, roles: undefined, users: [] }, { users: [r.USER("alice")] })],
   [

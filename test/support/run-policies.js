@@ -27,7 +27,7 @@ function viewOf(resource, properties, byUrn) {
 }
 
 function stackViewOf(resources, byUrn) {
-  const known = (urns = []) => urns.filter((urn) => byUrn.has(urn)).map((urn) => ({ urn }));
+  const known = (urns) => (urns ?? []).filter((urn) => byUrn.has(urn)).map((urn) => ({ urn }));
   return resources.toReversed().map((resource) => ({
     ...viewOf(resource, resource.outputs, byUrn),
     parent: resource.parent && { urn: resource.parent },
@@ -48,9 +48,11 @@ function readerOf(live, reads) {
   };
 }
 
-function startOf({ before = [], kind = "preview", environment = {} }) {
+function startOf({ before = [], kind = "preview", environment = {}, cli = "3.277.0" }) {
   if (kind === "audit") return undefined;
-  const text = Buffer.from(JSON.stringify({ version: 3, deployment: { resources: before } }));
+  const text = Buffer.from(
+    JSON.stringify({ version: 3, deployment: { manifest: { version: `v${cli}` }, resources: before } }),
+  );
   const exported = Promise.resolve(before === "unreadable" ? { failure: STATE_FAILURE } : { text });
   return { stack: { name: ["acme", "infra", "prod"], isPreview: kind === "preview" }, environment, exported };
 }

@@ -6,7 +6,7 @@ import { whyDataReplaces } from "../../model/step";
 import { at, mayDiffer, type Value } from "../../model/value";
 import { isHarmless, replacements } from "../aws-auth-no-replace";
 import { faultsIn } from "../aws-auth-valid";
-import { makeMutable, placeOf } from "../shared/fixes";
+import { FORCE, makeMutable, placeOf } from "../shared/fixes";
 import type { Finding } from "../shared/rule";
 import { list, mapName, principalName, resourceName, showableArn } from "../shared/words";
 
@@ -45,7 +45,7 @@ export function writeWillFail(change: Change): Finding[] {
     ...(appliesServerSide && !upserts && !declaration.isPatch
       ? ["`upsertExistingObjects: true` on the provider"]
       : []),
-    ...(declaration.isForced ? [] : ['the annotation `pulumi.com/patchForce: "true"`']),
+    ...(declaration.isForced ? [] : [FORCE]),
   ];
   const undeclared = (change.observed?.usable ?? []).filter(({ arn }) => !change.declared.entryFor(arn));
   const entries =

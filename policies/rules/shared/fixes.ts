@@ -8,6 +8,8 @@ import type { RoleUse } from "../../model/node-use";
 import { nameOf } from "../../model/resource";
 import { quote, resourceName, roleArn, showableArn } from "./words";
 
+export const FORCE = 'the annotation `pulumi.com/patchForce: "true"`';
+
 /** Where the program lists the entries of a key. */
 export function placeOf({ declaration }: Change, key: Entry["key"]): string {
   if (!declaration?.isFromEksLibrary)
@@ -32,7 +34,10 @@ export function addEntry(change: Change, use: RoleUse): string {
   // The library appends the entries of instanceRoles, and the last entry wins.
   const also = change.declaration?.isFromEksLibrary ? " (take the role out of instanceRoles too)" : "";
   const instead = isWrong ? `, in place of the role's present entry${also}` : "";
-  return [`Add this to ${place}${instead}${hint}:`, ...lines.map((line) => `  ${line}`)].join("\n");
+  const { declaration } = change;
+  const conflicts = use.isMappedByEks && declaration?.provider.appliesServerSide && !declaration.isForced;
+  const force = conflicts ? [`Since EKS writes mapRoles too, the write also needs ${FORCE}.`] : [];
+  return [`Add this to ${place}${instead}${hint}:`, ...lines.map((line) => `  ${line}`), ...force].join("\n");
 }
 
 export function addAccessEntry(change: Change, type: string): string {
