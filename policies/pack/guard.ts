@@ -7,85 +7,75 @@ import { isMemberType, isRelevantType } from "../model/stack";
 import { type ReadLive, type Sources, Survey } from "../model/survey";
 import { Configuration } from "../rules/configuration";
 import { HAZARDS } from "../rules/index";
-import { failureOf, judge, messageOf, type Violation } from "../rules/judge";
+import { failureOf, judge, messageOf } from "../rules/judge";
+import { Outbox, type Report } from "./outbox";
 import type { Start } from "./start";
 
-type Arguments = ResourceValidationArgs | StackValidationArgs;
-type Report = Pick<Violation, "key" | "message" | "urn">;
+const WHOLE_STACK = "stack";
 
 /**
- * One run of the engine. The SDK calls each policy apart, for each resource and then for the stack;
- * here they share the evidence, and each finding is reported once.
+ * One run of the engine. The SDK calls each policy in turn, for each resource and then for the
+ * stack. The first one judges for all, and the others only collect what is theirs.
  */
 export class Guard {
+  /** A policy learns only its own options, and a disabled one is never called. */
   private readonly options = new Map<string, Record<string, unknown>>();
-  private configuration?: Configuration;
-  private lastPolicy?: string;
+  private firstPolicy?: string;
+  private readonly outbox = new Outbox();
   private readonly registered = new Map<string, Resource>();
   /** Registered resources that nothing has needed yet. */
   private readonly backlog: Resource[] = [];
-  /** The changes found at the resource or the stack that the policies are now being called for. */
-  private readonly current = new Map<string, Promise<Change[]>>();
-  private readonly reported = new Set<string>();
   private loading?: Promise<Survey>;
-  private auditedStack: readonly string[] = [];
+  private configuration?: Configuration;
 
   constructor(
     private readonly start: Start | undefined,
     private readonly readLive: ReadLive,
   ) {}
 
-  /** Returns nothing, rather than a promise, for the great majority of resources. */
-  checkResource(policy: string, args: ResourceValidationArgs): Promise<Report[]> | undefined {
-    this.noteOptions(policy, args);
+  /** Whether calling this policy could make a difference. */
+  needs(policy: string): boolean {
+    return this.judges(policy) || this.outbox.holdsFor(policy);
+  }
+
+  async checkResource(policy: string, args: ResourceValidationArgs): Promise<Report[]> {
     const { start } = this;
+    const judges = this.meet(policy, args);
     // An update must not get as far as a delete before the state has been read.
-    if (start?.stack.isPreview === false && !this.loading) {
-      return Promise.allSettled([this.survey(start)]).then(() => this.checkResource(policy, args) ?? []);
-    }
-    if (!isRelevantType(args.type)) return undefined;
-    if (!this.registered.has(args.urn)) {
+    if (start?.stack.isPreview === false) await Promise.allSettled([this.survey(start)]);
+    if (judges && isRelevantType(args.type)) {
       const resource = readRegistration(args);
-      this.registered.set(args.urn, resource);
-      this.backlog.push(resource);
+      this.registered.set(resource.urn, resource);
+      if (start && isMemberType(args.type)) {
+        await this.post(args.urn, start.stack.name, (sources) => this.register(start, resource, sources));
+      } else {
+        this.backlog.push(resource);
+      }
     }
-    if (!start || !isMemberType(args.type)) return undefined;
-    return this.report(policy, args.urn, () => this.register(start, args.urn));
+    return this.outbox.take(policy, args.urn);
   }
 
-  checkStack(policy: string, args: StackValidationArgs): Promise<Report[]> {
-    this.noteOptions(policy, args);
-    return this.report(policy, "stack", async () => {
-      const resources = readStack(args.resources, this.registered);
-      if (this.start) return (await this.survey(this.start)).complete(resources, this.sources());
+  async checkStack(policy: string, args: StackValidationArgs): Promise<Report[]> {
+    if (this.meet(policy, args)) {
       const { project, stack } = parseUrn(args.resources[0]?.urn ?? "");
-      this.auditedStack = [project, stack];
-      this.configuration = undefined;
-      const audit = new Survey({ kind: "audit", deployed: resources, environment: {} });
-      return audit.complete(resources, { externalRoles: this.configured().externalRoles });
-    });
+      await this.post(WHOLE_STACK, this.start?.stack.name ?? [project, stack], (sources) =>
+        this.complete(args, sources),
+      );
+    }
+    return this.outbox.take(policy, WHOLE_STACK);
   }
 
-  /** A policy learns only its own options, and a disabled one is never called. */
-  private noteOptions(policy: string, args: Arguments): void {
-    if (this.options.has(policy)) return;
+  private judges(policy: string): boolean {
+    return policy === this.firstPolicy || !this.options.has(policy);
+  }
+
+  /** Notes a policy's options, and tells whether it is to judge. */
+  private meet(policy: string, args: ResourceValidationArgs | StackValidationArgs): boolean {
+    if (this.options.has(policy)) return this.judges(policy);
     this.options.set(policy, args.getConfig<Record<string, unknown>>());
-    this.lastPolicy = policy;
+    this.firstPolicy ??= policy;
     this.configuration = undefined;
-    this.current.clear();
-  }
-
-  private configured(): Configuration {
-    this.configuration ??= new Configuration(this.options, {
-      stack: this.start?.stack.name ?? this.auditedStack,
-      today: new Date().toISOString().slice(0, 10),
-    });
-    return this.configuration;
-  }
-
-  private sources(): Sources {
-    const { externalRoles, readsCluster } = this.configured();
-    return { externalRoles, readLive: readsCluster ? this.readLive : undefined };
+    return true;
   }
 
   private survey({ stack, environment, exported }: Start): Promise<Survey> {
@@ -96,43 +86,47 @@ export class Guard {
     return this.loading;
   }
 
-  private async register(start: Start, urn: string): Promise<Change[]> {
+  private async register(start: Start, resource: Resource, sources: Sources): Promise<Change[]> {
     const survey = await this.survey(start);
-    for (const resource of this.backlog.splice(0)) if (resource.urn !== urn) survey.note(resource);
-    const resource = this.registered.get(urn);
-    return resource ? survey.register(resource, this.sources()) : [];
+    for (const earlier of this.backlog.splice(0)) survey.note(earlier);
+    return survey.register(resource, sources);
   }
 
-  private async report(policy: string, occasion: string, find: () => Promise<Change[]>): Promise<Report[]> {
-    const reports = await this.reportsOn(policy, occasion, find).catch((error: unknown) => [
-      { key: `${policy} failure`, message: messageOf(failureOf(error)) },
-    ]);
-    const fresh = reports.filter(({ key }) => !this.reported.has(key));
-    for (const { key } of fresh) this.reported.add(key);
-    return fresh;
+  private async complete(args: StackValidationArgs, sources: Sources): Promise<Change[]> {
+    const resources = readStack(args.resources, this.registered);
+    const survey = this.start
+      ? await this.survey(this.start)
+      : new Survey({ kind: "audit", deployed: resources, environment: {} });
+    return survey.complete(resources, sources);
   }
 
-  private async reportsOn(
-    policy: string,
+  /** Leaves each policy's reports in the outbox. A failure is a report too, so that it blocks. */
+  private async post(
     occasion: string,
-    find: () => Promise<Change[]>,
-  ): Promise<Report[]> {
-    const finding = this.current.get(occasion) ?? find();
-    this.current.set(occasion, finding);
-    const changes = await finding;
-    if (policy === this.lastPolicy) this.current.delete(occasion);
-    if (changes.length === 0) return [];
-    const violations = changes.flatMap((change) => judge(policy, change, this.configured()));
-    return [...this.optionErrors(policy), ...violations];
+    stack: readonly string[],
+    find: (sources: Sources) => Promise<Change[]>,
+  ) {
+    const today = new Date().toISOString().slice(0, 10);
+    const configuration = (this.configuration ??= new Configuration(this.options, { stack, today }));
+    const readLive = this.start && configuration.readsCluster ? this.readLive : undefined;
+    try {
+      const changes = await find({ externalRoles: configuration.externalRoles, readLive });
+      // A stack without EKS hears nothing, not even of a typo in the options.
+      for (const policy of changes.length > 0 ? this.options.keys() : []) {
+        const violations = changes.flatMap((change) => judge(policy, change, configuration));
+        this.outbox.put(policy, occasion, [...optionErrors(policy, configuration), ...violations]);
+      }
+    } catch (error) {
+      const message = messageOf(failureOf(error));
+      for (const policy of this.options.keys())
+        this.outbox.put(policy, occasion, [{ key: `${policy} failure`, message }]);
+    }
   }
+}
 
-  /** An error must stop the run, so the first blocking policy reports those of the advisory one too. */
-  private optionErrors(policy: string): Report[] {
-    const { errors } = this.configured();
-    const own = [...(errors.get(policy) ?? []), ...(errors.get(HAZARDS) ?? [])];
-    return own.map((message) => ({
-      key: message,
-      message: `${message}\nFix: Correct the policy pack's configuration.`,
-    }));
-  }
+/** An error must stop the run, so the first policy reports those of the advisory one too. */
+function optionErrors(policy: string, { errors }: Configuration): Report[] {
+  return [policy, HAZARDS]
+    .flatMap((name) => errors.get(name) ?? [])
+    .map((error) => ({ key: error, message: `${error}\nFix: Correct the policy pack's configuration.` }));
 }

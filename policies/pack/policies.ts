@@ -1,19 +1,14 @@
-import type {
-  Policies,
-  ReportViolation,
-  ResourceValidationPolicy,
-  StackValidationPolicy,
-} from "@pulumi/policy";
+import type { Policies, ReportViolation, ResourceValidation, StackValidation } from "@pulumi/policy";
 import { liveReader } from "../evidence/kubectl";
 import { HAZARDS, POLICIES } from "../rules/index";
-import type { Violation } from "../rules/judge";
 import { Guard } from "./guard";
+import type { Report } from "./outbox";
 import type { Start } from "./start";
 
 export const TAGS = ["aws", "eks", "kubernetes", "availability"];
 
-function send(violations: Pick<Violation, "message" | "urn">[], report: ReportViolation): void {
-  for (const { message, urn } of violations) report(message, urn);
+async function send(reports: Promise<Report[]>, report: ReportViolation): Promise<void> {
+  for (const { message, urn } of await reports) report(message, urn);
 }
 
 /** Nothing runs until the engine first calls a policy. */
@@ -24,14 +19,12 @@ export function createPolicies(begin: () => Start | undefined, readerFor = liveR
     const start = begin();
     return (shared = new Guard(start, readerFor(start?.stack.projectDirectory)));
   };
-  return POLICIES.map(
-    ({
-      name,
-      description,
-      severity,
-      remediation,
-      options,
-    }): ResourceValidationPolicy & StackValidationPolicy => ({
+
+  return POLICIES.map(({ name, description, severity, remediation, options }) => {
+    const onResource: ResourceValidation = (args, report) => send(guard().checkResource(name, args), report);
+    const onStack: StackValidation = (args, report) => send(guard().checkStack(name, args), report);
+    const isNeeded = () => shared?.needs(name) !== false;
+    return {
       name,
       description,
       enforcementLevel: name === HAZARDS ? "advisory" : "mandatory",
@@ -39,15 +32,14 @@ export function createPolicies(begin: () => Start | undefined, readerFor = liveR
       remediationSteps: remediation,
       tags: TAGS,
       configSchema: { properties: options },
-      validateResource: (args, report) =>
-        guard()
-          .checkResource(name, args)
-          ?.then((violations) => {
-            send(violations, report);
-          }),
-      validateStack: async (args, report) => {
-        send(await guard().checkStack(name, args), report);
+      // The SDK decodes every property anew for each validation, which would be most of the pack's
+      // cost. So a policy with nothing to do offers none.
+      get validateResource() {
+        return isNeeded() ? onResource : [];
       },
-    }),
-  );
+      get validateStack() {
+        return isNeeded() ? onStack : undefined;
+      },
+    };
+  });
 }

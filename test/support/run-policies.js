@@ -59,11 +59,13 @@ function startOf({ before = [], kind = "preview", environment = {}, cli = "3.277
 
 /** Gives each violation, with the URN that was being registered when it was reported, and the cluster reads. */
 async function runPolicies(run) {
-  const { after, live, kind = "preview", config = {} } = run;
+  const { after, live, kind = "preview", config = {}, arrange = (policies) => policies } = run;
   const reads = new Map();
-  const policies = createPolicies(
-    () => startOf(run),
-    () => readerOf(live, reads),
+  const policies = arrange(
+    createPolicies(
+      () => startOf(run),
+      () => readerOf(live, reads),
+    ),
   );
   const resources = [
     { urn: ROOT, type: "pulumi:pulumi:Stack" },
@@ -76,7 +78,9 @@ async function runPolicies(run) {
     for (const policy of policies.filter(({ name }) => config[name] !== "disabled")) {
       const report = (message, urn) =>
         violations.push({ policy: policy.name, level: policy.enforcementLevel, message, urn, at });
-      await policy[method]({ ...args, getConfig: () => config[policy.name] ?? {} }, report);
+      for (const validate of [policy[method] ?? []].flat()) {
+        await validate({ ...args, getConfig: () => config[policy.name] ?? {} }, report);
+      }
     }
   }
 
