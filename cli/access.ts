@@ -7,7 +7,6 @@ import type { Mode } from "../policies/model/cluster";
 import { groupBy } from "../policies/model/group-by";
 import { type NodeKind, requiredEntry } from "../policies/model/node-entry";
 import { isRunning, type NodeGroup, remains, type RoleUse } from "../policies/model/node-use";
-import { nameOf } from "../policies/model/resource";
 import type { Step } from "../policies/model/step";
 import { resourceName, roleArn, showableArn } from "../policies/rules/shared/words";
 
@@ -41,7 +40,7 @@ export interface Principal {
 
 export interface ClusterAccess {
   readonly name?: string;
-  /** The name of the resource that declares aws-auth. */
+  /** The resource that declares aws-auth. */
   readonly declaredBy?: string;
   /** Absent for a cluster outside the stack. */
   readonly mode?: { readonly before: Mode; readonly after: Mode };
@@ -239,7 +238,7 @@ export function accessOf(change: Change): ClusterAccess {
   ];
   return {
     name: cluster.names[0],
-    declaredBy: declaration && nameOf(declaration.resource),
+    declaredBy: declaration && resourceName(declaration.resource),
     mode: cluster.resource && { before: cluster.modeBefore, after: cluster.mode },
     action: ACTION_ORDER.find((action) => steps.some((step) => step.action === action)),
     observed: change.live.state === "present" || change.live.state === "absent",

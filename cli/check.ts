@@ -19,7 +19,7 @@ const UNRELATED =
 const BAD_ENDINGS: Record<Exclude<Preview["ending"], "complete">, string> = {
   failed: "the preview that it records failed; run `pulumi preview` to see why",
   "cut-short": "the preview is cut short, so deletions may be missing; save it again",
-  malformed: "the steps of the preview are not as Pulumi writes them; save it again",
+  malformed: "the steps of the preview are not as Pulumi writes them, or are of a newer kind",
   update: "it records an update, not a preview; audit `pulumi stack export` instead",
 };
 
@@ -41,8 +41,8 @@ function ofPreview(kind: "preview" | "events", preview: Preview): Recognised {
 
 function ofState(document: unknown): Recognised | undefined {
   const states = resourceListOf(document);
-  // Other tools have files with a "deployment" too, but no version number beside it.
-  if (!states || !isRecord(document) || typeof document.version !== "number") return undefined;
+  // Other tools have files with a "deployment" too, but no version beside it.
+  if (!states || !isRecord(document) || !("version" in document)) return undefined;
   if (
     !states.every(
       (state) => isRecord(state) && typeof state.urn === "string" && typeof state.type === "string",

@@ -4,6 +4,7 @@ import type { Preview } from "../policies/evidence/preview";
 import { type PreviewedRun, readRun } from "../policies/evidence/preview-run";
 import { withSecrets } from "../policies/evidence/preview-secrets";
 import type { Failure } from "../policies/model/run";
+import { isMemberType } from "../policies/model/stack";
 import { CannotJudge } from "./cannot-judge";
 import { readPulumiArguments } from "./engine/arguments";
 import { previewWithPlan, STILL_MASKED } from "./engine/plan";
@@ -28,11 +29,12 @@ async function completePreview(args: readonly string[]): Promise<Preview> {
   const { code, preview } = await pulumiPreview(args, "inherit");
   if (preview) passOn(preview);
   if (code === 0 && preview?.ending === "complete") return preview;
-  if (code === 0) throw new CannotJudge("pulumi preview did not print a whole preview as JSON.");
+  if (code === 0 && preview?.ending !== "failed")
+    throw new CannotJudge("pulumi preview did not print a whole preview as JSON.");
   const hint = preview
     ? " Its JSON omits policy violations: if no cause shows above, run `pulumi preview`."
     : "";
-  throw new CannotJudge(`pulumi preview failed${code === null ? "" : ` with exit code ${code}`}.${hint}`);
+  throw new CannotJudge(`pulumi preview failed${code ? ` with exit code ${code}` : ""}.${hint}`);
 }
 
 async function reveal(
@@ -61,7 +63,7 @@ export async function runPreview(args: readonly string[]): Promise<Evidence> {
 
   const shown = readRun(preview);
   const hasSecrets = hiddenIn(shown).length > 0;
-  const needsState = given.isTargeted || hasSecrets || shown.deployed.length > 0;
+  const needsState = [...shown.deployed, ...shown.planned].some(({ type }) => isMemberType(type));
   const state = needsState
     ? await exportState(given, stack, hasSecrets ? ["--show-secrets"] : [])
     : { resources: [] };

@@ -68,7 +68,7 @@ const ACTIONS: Record<NonNullable<ClusterAccess["action"]>, string> = {
 
 export function titleOf({ name, declaredBy }: ClusterAccess): string {
   if (name !== undefined) return `Cluster ${quote(name)}`;
-  return declaredBy === undefined ? "A cluster" : `The cluster of ${quote(declaredBy)}`;
+  return declaredBy === undefined ? "A cluster" : `The cluster of ${declaredBy}`;
 }
 
 /** What the run does to the cluster, and what the table rests on. */

@@ -10,7 +10,8 @@ export interface Documents {
 
 /** The YAML parser needs many times the text's size in memory. */
 const MAX_YAML_MIB = 8;
-const LOG_LINE = /^(?:(?:warning|error|note)\b|[IWEF]\d{4} \d\d:).*$/gim;
+/** A warning, a line of kubectl's log, or the fence around text that was pasted from Markdown. */
+const STRAY_LINE = /^(?:```|(?:warning|error|note)\b|[IWEF]\d{4} \d\d:).*$/gim;
 
 function lineAt(text: string, index: number): number {
   let line = 1;
@@ -59,7 +60,7 @@ export function yamlDocuments(text: string): Documents {
     return { documents: [], defect: `it is not JSON, and over the limit of ${MAX_YAML_MIB} MiB for YAML` };
   }
   try {
-    return { documents: loadAll(text.replace(LOG_LINE, "")) };
+    return { documents: loadAll(text.replace(STRAY_LINE, "")) };
   } catch (error) {
     const line = error instanceof YAMLException ? error.mark?.line : undefined;
     const where = line === undefined ? "" : ` (see line ${line + 1})`;

@@ -116,7 +116,8 @@ function plannedState({ old, new: next }: History): State[] {
   if (!next) return [];
   const candidates = [next.outputs, old?.outputs, next.inputs];
   const found = candidates.find((fields) => isRecord(fields) && Object.keys(fields).length > 0);
-  return [{ ...next, outputs: next.external === true ? found : undefined, aliases: old ? [old.urn] : [] }];
+  const outputs = next.external === true ? found : undefined;
+  return [{ ...next, id: old?.id, outputs, aliases: old ? [old.urn] : [] }];
 }
 
 /** Every Kubernetes provider that the preview's resources use, default ones included. */

@@ -1,4 +1,5 @@
 // The two shapes in which Pulumi prints a preview, brought to one.
+import { isRelevantType } from "../model/stack";
 import { isRecord } from "./decode";
 
 /** A resource in the shape that states use. */
@@ -32,15 +33,51 @@ function isState(value: unknown): value is State {
   return isRecord(value) && typeof value.urn === "string" && typeof value.type === "string";
 }
 
-/** Undefined for a step that lacks a part, since skipping it could hide a write. */
+const OPS_ON_OLD = [
+  "delete",
+  "delete-replaced",
+  "discard",
+  "discard-replaced",
+  "refresh",
+  "remove-pending-replace",
+];
+const OPS_ON_NEW = [
+  "same",
+  "create",
+  "update",
+  "replace",
+  "create-replacement",
+  "read",
+  "read-replacement",
+  "import",
+  "import-replacement",
+];
+
+/** A nested path of `replaceOnChanges` shows only here, not among the step's own reasons. */
+function replacingPaths(detailedDiff: unknown): string[] {
+  return Object.entries(recordIn(detailedDiff) ?? {}).flatMap(([path, diff]) => {
+    const kind = recordIn(diff)?.kind ?? recordIn(diff)?.diffKind;
+    return typeof kind === "string" && kind.endsWith("-replace") ? path : [];
+  });
+}
+
+/** Undefined for a step that lacks a part or does something unheard of, since that could hide a write. */
 function stepOf(raw: unknown, [oldKey, newKey, reasonsKey]: readonly [string, string, string]) {
   if (!isRecord(raw) || typeof raw.op !== "string" || typeof raw.urn !== "string") return undefined;
   const sides = [raw[oldKey] ?? undefined, raw[newKey] ?? undefined];
   const [old, next] = sides.map((side) => (isState(side) ? side : undefined));
   if (sides.some((side) => side !== undefined && !isState(side))) return undefined;
-  if (/^(delete|discard|refresh|remove)/.test(raw.op) ? !old : !next) return undefined;
-  const reasons = listIn(raw[reasonsKey]).filter((reason) => typeof reason === "string");
-  return { op: raw.op, urn: raw.urn, old, new: next, reasons };
+  const isUnderstood = (old && OPS_ON_OLD.includes(raw.op)) || (next && OPS_ON_NEW.includes(raw.op));
+  const type = (next ?? old)?.type;
+  if (!isUnderstood && (typeof type !== "string" || isRelevantType(type))) return undefined;
+  const keys = listIn(raw[reasonsKey]).filter((reason) => typeof reason === "string");
+  return {
+    op: raw.op,
+    urn: raw.urn,
+    old,
+    new: next,
+    reasons: [...keys, ...replacingPaths(raw.detailedDiff)],
+  };
 }
 
 function previewOf(

@@ -37,6 +37,7 @@ const FORMS = {
   "UTF-16 from PowerShell": (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "UTF-16 with no mark": (text) => Buffer.from(text, "utf16le"),
   "big-endian UTF-16": (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
+  "a Markdown fence": (text) => `\`\`\`\n${text}\`\`\`\n`,
   "warnings around it": (text) =>
     `${WARNING}E0102 10:11:12.1 7 memcache.go:287] no: list: {\n${text}${WARNING}`,
 };
@@ -117,6 +118,7 @@ describe("files that cannot be judged", () => {
       { ...preview, steps: [...preview.steps, { op: "delete", urn: "x" }] },
       /not as Pulumi writes/,
     ],
+    ["a step of an unknown kind", SAMPLES.preview[0].replace('"update"', '"rewrite"'), /a newer kind/],
     ["a state with a stray item", exportOf([7]), /no URN or type/],
     ["two previews", SAMPLES.preview[0].repeat(2), /several previews/],
   ];

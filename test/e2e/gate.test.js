@@ -121,7 +121,7 @@ describe("the gate on the full rig", function () {
     });
 
     it("passes on the errors of a failed preview", async () => {
-      stack().write('throw new Error("the program is broken");');
+      stack().write(() => void require("@pulumi/pulumi").log.error("the program is broken"));
       const result = await previewGate(stack());
       assert.deepEqual([result.code, result.stdout], [2, ""]);
       assert.match(result.stderr, /the program is broken[^]*aws-auth-guard: pulumi preview failed/);
