@@ -135,11 +135,11 @@ function fromOutputs(before: Declaration, after: Declaration, live: Live): Outco
   // A refresh that only reads leaves the cluster's own text in the outputs.
   if (!isRecreated && drifts(previewed.data, after)) return undefined;
   if (live.state === "absent") return { action: "create" };
-  if (live.state === "present" && drifts(live.data, after)) {
-    return isRecreated ? replace(whyDataReplaces(after) ?? "forced") : rewriteData(after);
-  }
-  if (isRecreated) return replace("forced");
-  return live.state === "present" ? undefined : { action: "update" };
+  const hasDrifted = live.state === "present" ? drifts(live.data, after) : moved("resourceVersion");
+  if (isRecreated) return replace((hasDrifted && whyDataReplaces(after)) || "forced");
+  // Had the data drifted on a map that is not mutable, the outputs would show a replacement.
+  if (live.state !== "present") return { action: "update" };
+  return hasDrifted ? rewriteData(after) : undefined;
 }
 
 function predict(before: Declaration, after: Declaration, live: Live): Outcome {

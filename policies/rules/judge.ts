@@ -73,11 +73,15 @@ function blocks(rule: Rule, change: Change, configuration: Configuration): Viola
   const blindness = failure
     ? [`The deployed state cannot be read, so the map counts as rewritten: ${failure.cause}. ${failure.cure}`]
     : [];
+  const isTooLate = change.run.kind === "update" && !change.isPartial;
+  const lateness = isTooLate
+    ? ["An update shows this only at its end, so it has been done. Check the cluster now."]
+    : [];
   return rulings(rule, change, configuration)
     .filter(({ isExempt }) => !isExempt)
     .map(({ finding, exemption }) => {
       const expiry = exemption ? [`The exemption for this expired on ${exemption.expires}.`] : [];
-      return violation(change, rule.name, finding, [...blindness, ...expiry]);
+      return violation(change, rule.name, finding, [...lateness, ...blindness, ...expiry]);
     });
 }
 

@@ -357,6 +357,18 @@ verdicts("aws-auth-no-replace", [
     ...[BLOCK, "node-roles-mapped", "map-roles-not-null", NOT_MUTABLE],
   ],
   [
+    "--refresh, not mutable, with the cluster unread",
+    edit({ provider: OFF }, previewedAs({ resourceVersion: "2", managedFields: SECOND_MANAGER })),
+    BLOCK,
+    NOT_MUTABLE,
+  ],
+  [
+    "--replace, not mutable",
+    edit({ provider: OFF }, previewedAs({ managedFields: SECOND_MANAGER })),
+    BLOCK,
+    NOT_MUTABLE,
+  ],
+  [
     "--replace after EKS wrote",
     edit({}, previewedAs({ uid: "new" }), { live: r.dataOf({ mapRoles: [] }) }),
     BLOCK,
