@@ -35,4 +35,4 @@ function generatePairs(seed, count) {
   });
 }
 
-module.exports = { applyChanges, generatePairs };
+module.exports = { generatePairs };

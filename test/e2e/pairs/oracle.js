@@ -14,6 +14,7 @@ const NEEDS = {
 /** A caller's ARN reaches the authenticator without its path, and is compared without case. */
 const asCaller = (arn) => arn.replace(/:role\/.*\//, ":role/").toLowerCase();
 const arnOf = (entry) => entry.rolearn ?? entry.userarn;
+const isPerson = ({ username }) => !username.startsWith("system:node:");
 const entriesOf = ({ map }) => [...parseMapRoles(map?.data.mapRoles), ...parseMapRoles(map?.data.mapUsers)];
 const entryFor = (cluster, arn) =>
   entriesOf(cluster).findLast((entry) => arnOf(entry).toLowerCase() === asCaller(arn));
@@ -32,24 +33,26 @@ function canJoin(cluster, { kind, arn }) {
   return accessType === needs.accessType && (mapped || kind !== "fargate" || cluster.mode === "API");
 }
 
-/** Whether anyone would notice a moment without the map. */
-function reliesOnMap(start, end, nodes) {
+/** Whether anyone would notice a moment without the map. EKS gives a new managed group an access entry. */
+function reliesOnMap({ start, end, kept, retired, added }) {
   if (end.mode === "API") return false;
-  const principals = [...entriesOf(start), ...entriesOf(end)].map(arnOf).concat(nodes.map(({ arn }) => arn));
+  const nodes = [...kept, ...retired, ...added.filter(({ kind }) => !["managed", "windows"].includes(kind))];
+  const mapped = [...entriesOf(start), ...entriesOf(end).filter(isPerson)];
   return (
     start.mode === "CONFIG_MAP" ||
     nodes.some(({ kind }) => kind === "fargate") ||
-    principals.some((arn) => !accessTypeFor(start, arn))
+    [...mapped.map(arnOf), ...nodes.map(({ arn }) => arn)].some((arn) => !accessTypeFor(start, arn))
   );
 }
 
-function harms({ start, beforeDeletes, end, kept, retired, added }) {
+function harms(history) {
+  const { start, beforeDeletes, end, kept, retired } = history;
   const cutOff = (cluster, nodes) =>
     nodes.filter((group) => !canJoin(cluster, group)).map(({ name }) => name);
   const replaced = start.map && end.map && start.map.uid !== end.map.uid;
   return [
     ...(start.map && !end.map && end.mode !== "API" ? ["the map was deleted"] : []),
-    ...(replaced && reliesOnMap(start, end, [...kept, ...retired, ...added]) ? ["the map was replaced"] : []),
+    ...(replaced && reliesOnMap(history) ? ["the map was replaced"] : []),
     ...cutOff(end, kept).map((name) => `${name} was cut off`),
     ...cutOff(beforeDeletes, retired).map((name) => `${name} was cut off before it could drain`),
   ];
@@ -71,7 +74,7 @@ function conditions({ start, beforeDeletes, end, kept, retired, added }) {
   if (start.mode === "API") return [];
   const nodes = [...kept, ...retired, ...added];
   const isBlank = ({ map }) => ["", "null"].includes((map?.data.mapRoles ?? "").trim());
-  const people = entriesOf(start).filter(({ username }) => !username.startsWith("system:node:"));
+  const people = entriesOf(start).filter(isPerson);
   const sharesWithOtherKind = (group) =>
     [...kept, ...added].some(
       ({ arn, kind }) => arn === group.arn && (kind === "fargate") !== (group.kind === "fargate"),
@@ -83,6 +86,10 @@ function conditions({ start, beforeDeletes, end, kept, retired, added }) {
     "mapRoles was blanked": end.mode !== "API" && !isBlank(start) && isBlank(beforeDeletes),
     "an entry added by hand was overwritten":
       end.mode !== "API" && entryFor(start, ADDED_BY_HAND.rolearn) && !entryFor(end, ADDED_BY_HAND.rolearn),
+    // Its automatic access entry may outlive the group, but AWS does not promise that.
+    "EKS unmapped a role that other nodes use": [...kept, ...added].some(
+      ({ arn }) => end.mode !== "API" && entryFor(beforeDeletes, arn) && !entryFor(end, arn),
+    ),
     "Fargate and EC2 share a role": added.some(sharesWithOtherKind),
   };
   return Object.keys(holds).filter((condition) => holds[condition]);

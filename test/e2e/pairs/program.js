@@ -3,7 +3,8 @@
 //   roles      { name: { path, fixedName } }
 //   clusters   [{ name, mode, external, provider, map, nodes, accessEntries }]
 //   provider   { name, alias, inputs, secret, user, cluster }, or absent for the default provider
-//   map        { name, alias, patch, roles, users, extra, json, secret, force, immutable, labels, options }
+//   map        { name, alias, patch, roles, users, extra, json, secret, force, immutable, labels,
+//                annotations, options }
 //   roles[]    { kind, role, spelling } for a role of the stack, or { kind, arn }
 //   nodes      [{ name, kind, role }]
 //
@@ -40,7 +41,7 @@ function program(world) {
   function declareProvider(settings, eks) {
     const kubeconfig = pulumi.output(eks.kubeconfig).apply((text) => {
       const config = JSON.parse(text);
-      Object.assign(config.users[0].user.exec, settings.user);
+      if (settings.user) Object.assign(config.users[0].user.exec, settings.user);
       Object.assign(config.clusters[0].cluster, settings.cluster);
       return JSON.stringify(config);
     });
@@ -65,7 +66,7 @@ function program(world) {
     if (map.users) {
       data.mapUsers = dump(map.users.map((userarn) => ({ userarn, username: "user", groups: ["viewers"] })));
     }
-    const annotations = map.force ? { "pulumi.com/patchForce": "true" } : undefined;
+    const annotations = map.force ? { "pulumi.com/patchForce": "true", ...map.annotations } : map.annotations;
     const inputs = {
       apiVersion: "v1",
       kind: "ConfigMap",

@@ -1,0 +1,151 @@
+// aws-auth-live-entries, with the real kubectl and API server.
+const assert = require("node:assert/strict");
+const {
+  assertBlocked,
+  assertPassed,
+  assertSilent,
+  assertWarned,
+} = require("../rig/scenarios/support/assertions");
+const { ADDED_BY_HAND, addEntryByHand, deployWorld, writeWorld } = require("./pairs/scene");
+const { addNodes } = require("./pairs/world");
+const { countingKubectl, withoutKubectl } = require("./support/commands");
+const { describeOnFullRig } = require("./support/full-rig");
+const { startRelay } = require("./support/relay");
+const {
+  NODE_ROLE,
+  addHealthyCluster,
+  edited,
+  healthyWorld,
+  mapViewer,
+  unmapNodes,
+} = require("./support/worlds");
+
+const LIVE = "aws-auth-live-entries";
+const mappedArns = async (stack) => (await stack.liveRoles()).map(({ rolearn }) => rolearn);
+
+describeOnFullRig("aws-auth-live-entries", ({ newStack, closeStacks }) => {
+  describe("when the cluster is up", () => {
+    const deployed = healthyWorld();
+    let stack;
+    beforeEach(async () => deployWorld((stack = await newStack()), deployed));
+    afterEach(closeStacks);
+
+    it("blocks a write over an entry added by hand, until the program declares it", async () => {
+      await addEntryByHand(stack);
+      const live = await stack.liveMap();
+      const changed = edited(deployed, mapViewer);
+      writeWorld(stack, changed);
+      assertBlocked(await stack.up({ pack: true }), { [LIVE]: [ADDED_BY_HAND.rolearn, "Copy the entry"] });
+      assert.deepEqual(await stack.liveMap(), live);
+
+      writeWorld(
+        stack,
+        edited(changed, ({ map }) => map.roles.push({ kind: "viewer", arn: ADDED_BY_HAND.rolearn })),
+      );
+      assertSilent(await stack.up({ pack: true }));
+      assert.ok((await mappedArns(stack)).includes(ADDED_BY_HAND.rolearn));
+    });
+
+    it("blocks new nodes whose declared entry is no longer live, until --refresh writes it again", async () => {
+      await stack.editLiveMap({ mapRoles: "[]" });
+      writeWorld(
+        stack,
+        edited(deployed, ({ world, cluster }) =>
+          addNodes(world, cluster, "selfManaged", { role: "blue-nodes", mapped: false }),
+        ),
+      );
+      assertBlocked(await stack.preview({ pack: true }), { [LIVE]: [NODE_ROLE, "`--refresh`"] });
+
+      assertPassed(await stack.preview({ pack: true, args: ["--refresh"] }));
+      assertPassed(await stack.up({ pack: true, args: ["--refresh"] }));
+      assert.deepEqual(await mappedArns(stack), [NODE_ROLE]);
+    });
+  });
+
+  describe("when the cluster cannot be read", () => {
+    const deployed = healthyWorld({ external: true });
+    let stack;
+    let relay;
+
+    function kubeconfigOf(user) {
+      const config = JSON.parse(stack.kubeconfig("blue", user));
+      config.clusters[0].cluster.server = relay.url;
+      return JSON.stringify(config);
+    }
+
+    async function assertWarnsOnce(cause, options) {
+      writeWorld(stack, edited(deployed, mapViewer));
+      const preview = await stack.preview({ pack: true, ...options });
+      assertWarned(preview, ["Warning id: cluster-unreadable", cause]);
+      assert.equal(preview.violations.length, 1, preview.output);
+    }
+
+    before(async () => {
+      stack = await newStack();
+      await stack.addCluster("blue");
+      relay = await startRelay(stack.eks.find("blue").kubernetes.endpoint);
+      stack.env.EXTERNAL_KUBECONFIG = kubeconfigOf("admin");
+      await deployWorld(stack, deployed);
+    });
+    afterEach(() => relay.resume());
+    after(() => {
+      relay?.stop();
+      return closeStacks();
+    });
+
+    it("warns of a server that never answers", () => {
+      relay.hang();
+      return assertWarnsOnce("timed out");
+    });
+
+    it("warns of an identity that is forbidden to read", () =>
+      assertWarnsOnce("forbidden", { env: { EXTERNAL_KUBECONFIG: kubeconfigOf("stranger") } }));
+
+    it("warns that there is no kubectl", () =>
+      assertWarnsOnce("kubectl is not on PATH", withoutKubectl(stack)));
+
+    it("still blocks what the state alone shows", async () => {
+      writeWorld(stack, edited(deployed, unmapNodes));
+      const preview = await stack.preview({ pack: true, ...withoutKubectl(stack) });
+      assertBlocked(preview, { "aws-auth-node-roles-mapped": [NODE_ROLE] });
+    });
+
+    // Last, because the relay stays down.
+    it("warns of an unreachable server", () => {
+      relay.stop();
+      return assertWarnsOnce("unreachable");
+    });
+  });
+
+  describe("in a stack of two clusters", () => {
+    const deployed = edited(healthyWorld(), ({ world }) => addHealthyCluster(world, "green"));
+    const bothWritten = edited(deployed, ({ world }) => world.clusters.forEach(mapViewer));
+    let stack;
+
+    async function readsOf(operation, world, options) {
+      const { env, reads } = countingKubectl(stack);
+      writeWorld(stack, world);
+      assertSilent(await stack[operation]({ pack: true, env, ...options }));
+      return reads();
+    }
+
+    before(async () => deployWorld((stack = await newStack()), deployed));
+    after(closeStacks);
+
+    it("reads neither when the run writes neither", async () => {
+      assert.equal(await readsOf("preview", deployed), 0);
+    });
+
+    it("reads neither when the policy is disabled", async () => {
+      assert.equal(await readsOf("preview", bothWritten, { config: { [LIVE]: "disabled" } }), 0);
+    });
+
+    it("reads only the one that the run writes", async () => {
+      assert.equal(await readsOf("preview", edited(deployed, mapViewer)), 1);
+    });
+
+    it("reads each once when the run writes both", async () => {
+      assert.equal(await readsOf("up", bothWritten), 2);
+    });
+  });
+});
