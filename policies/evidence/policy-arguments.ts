@@ -13,6 +13,7 @@ function common({ urn, type, opts, provider }: ResourceValidationArgs | PolicyRe
     provider: provider && { urn: provider.urn, type: provider.type, inputs: settings },
     aliases: opts.aliases,
     ignoreChanges: opts.ignoreChanges,
+    deleteBeforeReplace: opts.deleteBeforeReplace,
     secrets: opts.additionalSecretOutputs.length > 0 ? opts.additionalSecretOutputs : undefined,
   };
 }

@@ -33,6 +33,7 @@ function readResource(raw: Raw, urn: string, type: string, provider: Resource | 
     propertyDependencies: propertyDependenciesIn(raw.propertyDependencies),
     aliases: stringsIn(raw.aliases),
     ignoreChanges: stringsIn(raw.ignoreChanges),
+    deleteBeforeReplace: raw.deleteBeforeReplace === true,
     replaceOnChanges: stringsIn(raw.replaceOnChanges),
     deletedWith: stringIn(raw.deletedWith),
     retainOnDelete: raw.retainOnDelete === true,

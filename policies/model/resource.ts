@@ -16,6 +16,7 @@ export interface Resource {
   /** The URN under which an aliased resource is deployed. */
   readonly formerUrn?: string;
   readonly ignoreChanges?: readonly string[];
+  readonly deleteBeforeReplace?: boolean;
 
   // Only a state holds the rest.
   readonly replaceOnChanges?: readonly string[];

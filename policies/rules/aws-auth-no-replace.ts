@@ -78,11 +78,20 @@ function explain(change: Change, { cause, before, after, isUnprompted }: Replace
   };
 }
 
+/** A patch's successor shares its fields before the old one lets go, unless they are one field manager. */
+function interruptsPatch({ cause, before, after }: Replacement): boolean {
+  const isOneManager = after.fieldManager !== undefined && after.fieldManager === before?.fieldManager;
+  const mayMove = cause === "provider" || cause === "unknown-name";
+  return (
+    after.map.mapRoles.isPresent && (isOneManager || mayMove || after.resource.deleteBeforeReplace === true)
+  );
+}
+
 /** The replacements that take mapRoles away, if only for a moment. */
 export function replacements(change: Change): Replacement[] {
   return change.steps.filter(
     (step): step is Replacement =>
-      step.action === "replace" && (!step.after.isPatch || step.after.map.mapRoles.isPresent),
+      step.action === "replace" && (!step.after.isPatch || interruptsPatch(step)),
   );
 }
 

@@ -150,10 +150,34 @@ verdicts("aws-auth-no-replace", [
     NOT_MUTABLE,
   ],
   ["a tainted map", edit({ map: { taint: true } }, {}), BLOCK],
-  ["a tainted patch", edit({ map: { taint: true, patch: true } }, {}), BLOCK],
+  ["a tainted patch, whose successor shares its fields", edit({ map: { taint: true, patch: true } }, {})],
+  [
+    "a tainted patch with a fixed field manager",
+    edit({ map: { taint: true, patch: true, metadata: FIXED_MANAGER } }, {}),
+    BLOCK,
+  ],
+  [
+    "a tainted patch that gains one",
+    edit({ map: { taint: true, patch: true } }, { map: { patch: true, metadata: FIXED_MANAGER } }),
+  ],
+  [
+    "a tainted patch that is deleted first",
+    edit({ map: { taint: true, patch: true, deleteBeforeReplace: true } }, {}),
+    BLOCK,
+  ],
+  [
+    "a patch whose provider changes",
+    edit({ map: { patch: true } }, { provider: { kubeconfig: UNKNOWN } }),
+    BLOCK,
+  ],
+  [
+    "a patch with an unknown name",
+    edit({ map: { patch: true } }, { map: { patch: true, metadata: { name: UNKNOWN } } }),
+    BLOCK,
+  ],
   [
     "a tainted patch of mapUsers alone",
-    edit({ map: { taint: true, patch: true }, roles: undefined, users: [] }, {}),
+    edit({ map: { taint: true, patch: true, metadata: FIXED_MANAGER }, roles: undefined, users: [] }, {}),
   ],
   [
     "replaceOnChanges on the data",

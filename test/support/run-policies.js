@@ -21,7 +21,12 @@ function viewOf(resource, properties, byUrn) {
     urn,
     type,
     props: propsOf(properties),
-    opts: { aliases, ignoreChanges, additionalSecretOutputs },
+    opts: {
+      deleteBeforeReplace: resource.deleteBeforeReplace,
+      aliases,
+      ignoreChanges,
+      additionalSecretOutputs,
+    },
     provider: provider && { urn: provider.urn, type: provider.type, props: propsOf(provider.inputs) },
   };
 }
