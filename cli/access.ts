@@ -80,7 +80,10 @@ const COMES_BACK = ["not-mutable", "immutable", "unknown-name"];
 /** A replacement that creates first ends by deleting the one object that both resources share. */
 function leavesNoMap({ steps, deletion }: Change): boolean {
   const isUndone = (step: Step) =>
-    step.action === "replace" && !step.after.isPatch && !COMES_BACK.includes(step.cause);
+    step.action === "replace" &&
+    !step.after.isPatch &&
+    !step.after.resource.deleteBeforeReplace &&
+    !COMES_BACK.includes(step.cause);
   return deletion?.before?.isPatch === false || steps.some(isUndone);
 }
 

@@ -18,7 +18,8 @@ const LEVEL_ORDER: readonly Finding["level"][] = ["error", "warning", "excepted"
 /** What a refresh has just found serves as well as a read of our own. */
 function liveSource(refreshed: ReadonlyMap<string, Live>, readLive: ReadLive | undefined): ReadLive {
   return async (key, provider, mayRead) =>
-    refreshed.get(key) ?? (await readLive?.(key, provider, mayRead)) ?? { state: "unread" };
+    refreshed.get(String(provider.resource?.urn)) ??
+    (await readLive?.(key, provider, mayRead)) ?? { state: "unread" };
 }
 
 function changesOf({ subject, readLive }: Evidence, configuration: Configuration): Promise<Change[]> {

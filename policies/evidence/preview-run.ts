@@ -1,5 +1,5 @@
 // Turns the engine's steps into the stack before and after the run.
-import { DECLARING_TYPES } from "../model/declaration";
+import { namesAwsAuth } from "../model/declaration";
 import { groupBy } from "../model/group-by";
 import { PROVIDER_TYPE } from "../model/provider";
 import type { Resource } from "../model/resource";
@@ -14,7 +14,7 @@ export interface PreviewedRun {
   readonly deployed: readonly Resource[];
   readonly planned: readonly Resource[];
   readonly engineSteps: ReadonlyMap<string, EngineStep>;
-  /** What `--refresh` found in the cluster, by the deployed URN of the declaration. */
+  /** What `--refresh` found in the cluster, by the URN of the planned provider that reaches it. */
   readonly refreshed: ReadonlyMap<string, Live>;
 }
 
@@ -27,7 +27,8 @@ interface History {
 }
 
 const urnOf = (state: State) => String(state.urn);
-const isDeclaring = (state: State) => DECLARING_TYPES.includes(String(state.type));
+const providerUrnOf = ({ provider }: State) => String(provider).replace(/::[^:]*$/, "");
+const holdsAwsAuth = (state: State) => readResources([state]).some(namesAwsAuth);
 const kept = (state: State): History => ({ old: state, new: state, step: { action: "same", reasons: [] } });
 
 /** `--target` reports a resource that it declines to create as unchanged. */
@@ -53,6 +54,13 @@ function unmarked(old: State, steps: readonly PreviewStep[], stored: State | und
   return { ...old, delete: false, pendingReplacement: stored ? stored.pendingReplacement : isRetry };
 }
 
+/** Where the halves of a replacement are not shown, the engine's mark on the old state tells their order. */
+function deletesFirst(steps: readonly PreviewStep[]): boolean {
+  const half = steps.find(({ op }) => op === "delete-replaced" || op === "create-replacement");
+  if (half) return half.op === "delete-replaced";
+  return steps.some(({ op, old }) => op === "replace" && old?.pendingReplacement === true);
+}
+
 function liveIn({ type, outputs }: State): Live | undefined {
   const { data } = decodeProperties({ data: recordIn(outputs)?.data ?? {} }).fields;
   if (!isFields(data) || contains(data, HIDDEN)) return undefined;
@@ -69,15 +77,15 @@ function historyOf(steps: readonly PreviewStep[], stored: State | undefined): Hi
   const imported = acting.find(({ op }) => op === "import")?.new;
   const diffed = last?.old ?? acting.find((step) => step.old)?.old ?? imported;
   const step = { action: actionOf(acting, diffed), reasons: acting.flatMap(({ reasons }) => reasons) };
-  if (!diffed) return { new: last?.new, step, refreshed: unrefreshed && { state: "absent" } };
+  const isRefreshed = unrefreshed !== undefined && holdsAwsAuth(unrefreshed);
+  if (!diffed) return { new: last?.new, step, refreshed: isRefreshed ? { state: "absent" } : undefined };
 
   // A refresh copies the live map into the old inputs, but the program never declared what it finds.
-  const isRefreshed = unrefreshed !== undefined && isDeclaring(diffed);
   const old = unmarked(isRefreshed ? unrefreshed : diffed, acting, stored);
   return {
     // A resource that turns into `.get()` is let go, not deleted.
     old: last?.op === "read" && step.action !== "replace" ? { ...old, retainOnDelete: true } : old,
-    new: last?.new,
+    new: last?.new && { ...last.new, deleteBeforeReplace: deletesFirst(acting) },
     step,
     refreshed: isRefreshed ? liveIn(diffed) : undefined,
   };
@@ -157,9 +165,7 @@ export function readRun(preview: Preview, state: readonly unknown[] = []): Previ
     planned: readResources(histories.flatMap(plannedState)),
     engineSteps: new Map(histories.flatMap((h) => (h.new && h.step ? [[urnOf(h.new), h.step]] : []))),
     refreshed: new Map(
-      histories.flatMap(({ old, new: next, refreshed }) =>
-        refreshed ? [[String((old ?? next)?.urn), refreshed]] : [],
-      ),
+      histories.flatMap((h) => (h.new && h.refreshed ? [[providerUrnOf(h.new), h.refreshed]] : [])),
     ),
   };
 }

@@ -34,7 +34,29 @@ const refreshedTo = (resources, op) => (old, next) => [
 const read = (op, old) => ({ ...step(op, old, old), newState: { ...old, external: true } });
 
 const renamed = stack({ map: { name: "access" } });
+const patched = stack({ map: { patch: true } });
+const other = r.awsAuth(
+  { mapRoles: JSON.stringify([ADMIN("ops")]) },
+  { name: "other", provider: r.provider(), metadata: { name: "other" }, id: "kube-system/other" },
+);
 const CASES = [
+  ["a patch that is replaced by creating first", previewOf(patched, patched, { auth: createFirst })],
+  [
+    "a patch that is replaced by deleting first",
+    previewOf(patched, patched, { auth: deleteFirst }),
+    "no-replace",
+  ],
+  [
+    "the same without its two halves",
+    previewOf(patched, patched, { auth: only(["replace"], deleteFirst) }),
+    "no-replace",
+  ],
+  [
+    "a refresh of another ConfigMap",
+    previewOf([...usual, other], [...stack({ users: [] }), other], {
+      other: (old, next) => [step("refresh", old, old), step("same", old, next)],
+    }),
+  ],
   ["an unchanged stack", previewOf(usual, usual)],
   ["a new stack", previewOf([], usual)],
   ["a stack that is destroyed", previewOf(usual, [])],
