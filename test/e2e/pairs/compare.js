@@ -8,9 +8,24 @@ const OUTCOMES = {
   condition: "blocked by another policy's condition",
   undecided: "undecided in the preview, and stopped by the update",
   failed: "the update failed by itself",
+  previewFailed: "harmed by --refresh, whose preview failed by itself",
+  apiMode: "harmed in a cluster already in API mode, and left alone",
+  cautious: "harmless, but blocked: a patch removed after another writer took mapRoles over",
 };
 
 const isBlocked = ({ violations }) => violations.some(({ level }) => level === "mandatory");
+
+/** A known false block: only the live field managers show that removing the patch removes nothing. */
+function blocksOnlyPatchRemoval({ preview, update }) {
+  const blocking = preview.violations.filter(({ level }) => level === "mandatory");
+  return (
+    blocking.length > 0 &&
+    blocking.every(
+      ({ policy, message }) => policy === "aws-auth-no-delete" && message.includes("ConfigMapPatch"),
+    ) &&
+    update.steps.some(({ op, type }) => op === "delete" && type.endsWith(":ConfigMapPatch"))
+  );
+}
 
 function explain(pair, { start, preview, guardedUpdate, update }, truth) {
   const said = (run) =>
@@ -47,11 +62,16 @@ function compare(pair, observed) {
   if (!harmed && truth.conditions.length === 0) {
     // A write that the API server refuses does no harm, but the pack may judge what was attempted.
     if (update.code !== 0) return OUTCOMES.failed;
+    if (blocksOnlyPatchRemoval(observed)) return OUTCOMES.cautious;
     check(preview.code === 0, "A harmless change did not pass the preview.");
     check(!guardedUpdate || guardedUpdate.code === 0, "A harmless change did not pass the update.");
-    return OUTCOMES.harmless;
+    return truth.inApiMode.length > 0 ? OUTCOMES.apiMode : OUTCOMES.harmless;
   }
   if (isBlocked(preview)) return harmed ? OUTCOMES.harmed : OUTCOMES.condition;
+  // A refresh shows only to a stack policy, and a preview that meets a conflict ends before those run.
+  if (pair.args.includes("--refresh") && preview.code !== 0 && preview.output.includes("apply conflict")) {
+    return OUTCOMES.previewFailed;
+  }
 
   check(guardedUpdate, "The preview neither blocked the change nor said that it was undecided.");
   check(isBlocked(guardedUpdate), "The update did not stop what the preview left undecided.");

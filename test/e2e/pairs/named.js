@@ -4,9 +4,9 @@ const { edited, healthyWorld, unmapNodes } = require("../support/worlds");
 const { OUTCOMES } = require("./compare");
 const { addAccessEntries, addNodes } = require("./world");
 
-function pair(name, outcome, { settings, prepare = () => {}, change = () => {}, args = [] }) {
+function pair(name, outcome, { settings, prepare = () => {}, change = () => {}, ...run }) {
   const before = edited(healthyWorld(settings), prepare);
-  return { name, outcome, before, after: edited(before, change), args };
+  return { name, outcome, before, after: edited(before, change), args: [], ...run };
 }
 
 const MIXED = { mode: "API_AND_CONFIG_MAP" };
@@ -50,12 +50,22 @@ const NAMED_PAIRS = [
       Object.assign(map, { patch: true, annotations: { "pulumi.com/patchFieldManager": "platform" } }),
     args: REPLACE_PATCH,
   }),
-  pair("a patch is removed after EKS took mapRoles over", OUTCOMES.harmless, {
+  pair("a patch is removed after EKS took mapRoles over", OUTCOMES.cautious, {
     prepare({ world, cluster, map }) {
       map.patch = true;
       addNodes(world, cluster, "fargate", { mapped: false });
     },
     change: ({ cluster }) => delete cluster.map,
+  }),
+  pair("an unforced map is refreshed after someone edited it", OUTCOMES.previewFailed, {
+    prepare: ({ map }) => (map.force = false),
+    editedByHand: "blue",
+    args: ["--refresh"],
+  }),
+  pair("nodes without an access entry are added in API mode", OUTCOMES.apiMode, {
+    settings: { mode: "API" },
+    prepare: ({ cluster }) => addAccessEntries(cluster),
+    change: ({ world, cluster }) => addNodes(world, cluster, "selfManaged"),
   }),
 ];
 

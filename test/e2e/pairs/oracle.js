@@ -71,7 +71,6 @@ function hasAdministrator(cluster, nodes) {
 
 /** What the other policies block, although no node need suffer. */
 function conditions({ start, beforeDeletes, end, kept, retired, added }) {
-  if (start.mode === "API") return [];
   const nodes = [...kept, ...retired, ...added];
   const isBlank = ({ map }) => ["", "null"].includes((map?.data.mapRoles ?? "").trim());
   const people = entriesOf(start).filter(isPerson);
@@ -117,17 +116,22 @@ function historyOf(name, pair, { start, resources }, update) {
 
 /**
  * What `update` did, as lists of sentences: `harms` to the map or to running nodes, new nodes that
- * are `shutOut`, and other policies' `conditions`. `brokenAtStart` is a fault of the pair itself.
+ * are `shutOut`, and other policies' `conditions`. Harm `inApiMode` has nothing to do with aws-auth,
+ * so the pack leaves it alone. `brokenAtStart` is a fault of the pair itself.
  */
 function truthOf(pair, observed, update) {
   const histories = pair.before.clusters.map(({ name }) => historyOf(name, pair, observed, update));
+  const guarded = histories.filter(({ start }) => start.mode !== "API");
   const failing = (cluster, nodes) =>
     nodes.filter((group) => !canJoin(cluster, group)).map(({ name }) => `${name} cannot join`);
   return {
     brokenAtStart: histories.flatMap(({ start, kept, retired }) => failing(start, [...kept, ...retired])),
-    harms: histories.flatMap(harms),
-    shutOut: histories.flatMap(({ end, added }) => failing(end, added)),
-    conditions: histories.flatMap(conditions),
+    harms: guarded.flatMap(harms),
+    shutOut: guarded.flatMap(({ end, added }) => failing(end, added)),
+    conditions: guarded.flatMap(conditions),
+    inApiMode: histories
+      .filter((history) => !guarded.includes(history))
+      .flatMap(({ end, kept, added }) => failing(end, [...kept, ...added])),
   };
 }
 
