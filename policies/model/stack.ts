@@ -57,7 +57,7 @@ export class Stack {
   readonly clusters = new Map<string, ClusterRef>();
   private readonly members = new Map<string, Member>();
   private readonly keysByCluster = new Map<string, Set<string>>();
-  private readonly needs = new Set<string>();
+
   /** The places that the stack's declarations write to, as far as their providers show. */
   private readonly destinations = new Set<string>();
 
@@ -72,15 +72,10 @@ export class Stack {
     for (const resource of resources) if (isKubernetes(resource)) this.place(resource);
   }
 
-  /**
-   * Takes the place of an earlier version of the same resource. Returns whether its nodes need
-   * something that no nodes before them did.
-   */
-  add(resource: Resource): boolean {
-    const needsBefore = this.needs.size;
+  /** Takes the place of an earlier version of the same resource. */
+  add(resource: Resource): void {
     this.note(resource);
     this.place(resource);
-    return this.needs.size > needsBefore;
   }
 
   member(key: string): Member | undefined {
@@ -131,9 +126,7 @@ export class Stack {
     for (const cluster of [member.cluster, ...member.nodes.map((nodes) => nodes.cluster)]) {
       if (cluster) this.clusters.set(cluster.key, cluster);
     }
-    for (const { cluster, role, kind, isMappedByEks } of member.nodes) {
-      this.needs.add(JSON.stringify([cluster?.key, role?.key, kind, isMappedByEks]));
-    }
+
     for (const clusterKey of clusterKeysOf(member)) {
       const keys = this.keysByCluster.get(clusterKey) ?? new Set<string>();
       this.keysByCluster.set(clusterKey, keys.add(keyOf(resource)));

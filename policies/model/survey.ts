@@ -3,6 +3,7 @@ import { type Change, switchesToApi } from "./change";
 import type { ClusterRef } from "./cluster";
 import { physicalNameOf } from "./inventory";
 import { isAdded } from "./node-use";
+import type { Nodes } from "./nodes";
 import type { Plan } from "./plan";
 import { type Provider, readProvider } from "./provider";
 import { keyOf, type Resource } from "./resource";
@@ -21,11 +22,16 @@ export interface Sources {
 
 const UNREAD: Live = { state: "unread" };
 
+function needOf({ cluster, role, kind, isMappedByEks }: Nodes): string {
+  return JSON.stringify([cluster?.key, role?.key, kind, isMappedByEks]);
+}
+
 /** Turns the resources of a run into one Change for each cluster that they touch. */
 export class Survey {
   private readonly before: Stack;
   private readonly deployed = new Map<string, Resource>();
   private readonly seen = new Set<string>();
+  private readonly judgedNeeds = new Set<string>();
   private registered?: Stack;
 
   constructor(private readonly run: Run) {
@@ -34,19 +40,20 @@ export class Survey {
   }
 
   /** Takes in a resource that the engine has registered. */
-  note(given: Resource): { plan: Plan; key: string; isNewNeed: boolean } {
+  note(given: Resource): { plan: Plan; key: string } {
     this.registered ??= new Stack(this.run.deployed ?? [], this.run.environment);
     const plan = { run: this.run, before: this.before, after: this.registered, seen: this.seen };
     const resource = this.withHistory(given);
     this.seen.add(keyOf(resource));
-    return { plan, key: keyOf(resource), isNewNeed: plan.after.add(resource) };
+    plan.after.add(resource);
+    return { plan, key: keyOf(resource) };
   }
 
   /** Takes in a resource before its step runs, and gives the changes that can still be stopped there. */
   register(resource: Resource, sources: Sources): Promise<Change[]> {
-    const { plan, key, isNewNeed } = this.note(resource);
+    const { plan, key } = this.note(resource);
     const [before, after] = [plan.before.member(key), plan.after.member(key)];
-    return this.changes(plan, after ? this.clustersAtStake(before, after, isNewNeed) : [], sources);
+    return this.changes(plan, after ? this.clustersAtStake(before, after) : [], sources);
   }
 
   /** Judges the whole stack. Whatever is deployed and not among these resources is being deleted. */
@@ -58,7 +65,7 @@ export class Survey {
     return this.changes({ run: this.run, before: this.before, after }, sorted, sources);
   }
 
-  private clustersAtStake(before: Member | undefined, after: Member, isNewNeed: boolean): ClusterRef[] {
+  private clustersAtStake(before: Member | undefined, after: Member): ClusterRef[] {
     if (after.declaration ?? before?.declaration) {
       // Until the cluster's outputs show, an unknown address may be a new cluster's.
       if (after.declaration?.provider.hasUnknownTarget) return [];
@@ -71,7 +78,14 @@ export class Survey {
       return mayDiffer(before?.resource.inputs, after.resource.inputs) ? [after.cluster] : [];
     }
     // A cluster is registered before the access entries that its new mode needs.
-    return isNewNeed && !after.cluster ? after.nodes.flatMap(({ cluster }) => cluster ?? []).slice(0, 1) : [];
+    if (after.cluster) return [];
+    // Judging a cluster again for each of many like machines would take quadratic time.
+    const known = new Set(before?.nodes.map(needOf));
+    const fresh = after.nodes.filter(
+      (nodes) => !known.has(needOf(nodes)) && !this.judgedNeeds.has(needOf(nodes)),
+    );
+    for (const nodes of fresh) this.judgedNeeds.add(needOf(nodes));
+    return fresh.flatMap(({ cluster }) => cluster ?? []);
   }
 
   /** Deployed resources that Pulumi leaves alone go on existing, in the program or not. */

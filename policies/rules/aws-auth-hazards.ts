@@ -36,7 +36,7 @@ export const EXEMPTION_IN_USE = "exemption-in-use";
 
 export const hazards: PolicyInfo = {
   name: "aws-auth-hazards",
-  description: "This run may pass, but access to the cluster is at risk.",
+  description: "Access to the cluster is at risk.",
   severity: "medium",
   remediation: "Apply the fix in the warning, or list its id in the option silence.",
   options: {
