@@ -1,0 +1,27 @@
+// npm run bench -- [previews] [scaling] [check] [--sizes 100,2000] [--rounds N]
+const os = require("node:os");
+const { parseArgs } = require("node:util");
+const { benchCheck } = require("./check");
+const { benchPreviews } = require("./previews");
+const { benchScaling } = require("./scaling");
+
+const PARTS = { previews: benchPreviews, scaling: benchScaling, check: benchCheck };
+
+async function main() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { sizes: { type: "string", default: "100,2000,20000" }, rounds: { type: "string" } },
+  });
+  const options = { sizes: values.sizes.split(",").map(Number), rounds: Number(values.rounds) || undefined };
+  console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+    if (!PARTS[name]) throw new Error(`The parts are ${Object.keys(PARTS).join(", ")}, not ${name}.`);
+    console.log(`\n## ${name}\n`);
+    await PARTS[name](options);
+  }
+}
+
+main().catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});

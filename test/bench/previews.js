@@ -1,0 +1,128 @@
+// Real previews with no pack, an empty pack and this one. With EKS, the preview writes aws-auth,
+// so the pack does all that it can do: it reads the state and the cluster, and runs every rule.
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { startRig } = require("../rig");
+const { alternate, header, row } = require("./measure");
+
+const ROOT = path.resolve(__dirname, "../..");
+const roundsFor = (size) => (size <= 100 ? 15 : size <= 2000 ? 5 : 1);
+
+/** One resource in ten is an IAM role, which the pack has to decode. */
+function program({ size, eks, label }) {
+  const pulumi = require("@pulumi/pulumi");
+  const kit = require("./kit");
+  const tags = { team: "platform", environment: "prod", "cost-centre": "4711" };
+  const policy = JSON.stringify({
+    Statement: [{ Effect: "Allow", Action: "sts:AssumeRole", Resource: "*" }],
+  });
+  for (let i = 0; i < size; i++) {
+    const type = i % 10 === 0 ? "aws:iam/role:Role" : "aws:sqs/queue:Queue";
+    kit.resource(type, `item-${i}`, { name: `item-${i}`, policy, tags });
+  }
+  if (!eks) return;
+  const cluster = kit.cluster("shop");
+  const role = kit.role("nodes");
+  const settings = { kubeconfig: cluster.kubeconfig, enableConfigMapMutable: "true" };
+  const provider = new pulumi.ProviderResource("kubernetes", "k8s", settings);
+  const metadata = { name: "aws-auth", namespace: "kube-system", labels: { label } };
+  const data = { mapRoles: role.arn.apply((arn) => JSON.stringify([kit.ec2Entry(arn)])) };
+  const inputs = { apiVersion: "v1", kind: "ConfigMap", metadata, data };
+  const map = new pulumi.CustomResource("kubernetes:core/v1:ConfigMap", "auth", inputs, { provider });
+  kit.selfManagedNodes("web", cluster, role, { dependsOn: map });
+}
+
+/** Deploying thousands of resources takes far longer than copying ten of them in the state. */
+async function deploy(stack, size, eks) {
+  await stack.deploy(program, { size: 10, eks, label: "a" });
+  const state = await stack.exportState();
+  const { resources } = state.deployment;
+  for (let i = 10; i < size; i++) {
+    const original = resources.find(({ urn }) => urn.endsWith(`::item-${i % 10}`));
+    resources.push(JSON.parse(JSON.stringify(original).replace(/item-\d+/g, `item-${i}`)));
+  }
+  await stack.importState(state);
+  stack.write(program, { size, eks, label: "b" });
+}
+
+/** Both packs load from the same node_modules, and note their usage as they go: the engine kills them. */
+function meteredPack(stack, name, source) {
+  const folder = path.join(stack.dir, "..", name);
+  const usage = path.join(folder, "usage.json");
+  fs.mkdirSync(folder);
+  fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
+  fs.writeFileSync(path.join(folder, "PulumiPolicy.yaml"), "runtime: nodejs\n");
+  fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name, version: "1.0.0" }));
+  const meter = `fs.appendFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage()) + "\\n")`;
+  fs.writeFileSync(
+    path.join(folder, "index.js"),
+    `const fs = require("fs"); setInterval(() => ${meter}, 25);\n${source}`,
+  );
+  return async () => {
+    const { output } = await preview(stack, "--policy-pack", folder);
+    assert.match(output, new RegExp(`${name}@v`));
+    assert.doesNotMatch(output, /Warning id/);
+    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(
+      fs.readFileSync(usage, "utf8").split("\n").at(-2),
+    );
+    fs.rmSync(usage);
+    return { mebibytes: maxRSS / 1024, cpu: (userCPUTime + systemCPUTime) / 1e6 };
+  };
+}
+
+async function preview(stack, ...args) {
+  const result = await stack.pulumi(["preview", ...args], { timeoutMs: 3_600_000 });
+  assert.equal(result.code, 0, result.output);
+  return result;
+}
+
+async function benchPreviews({ sizes, rounds }) {
+  const rig = await startRig("full");
+  try {
+    header(
+      "Resources",
+      "EKS",
+      "Rounds",
+      "No pack",
+      "Empty",
+      "Guard",
+      "Guard ÷ empty",
+      "Pack CPU",
+      "Pack memory",
+    );
+    for (const size of sizes) {
+      for (const eks of [false, true]) {
+        const stack = await rig.newStack();
+        await deploy(stack, size, eks);
+        const count = rounds ?? roundsFor(size);
+        const times = await alternate(count, {
+          none: () => preview(stack),
+          empty: meteredPack(
+            stack,
+            "empty",
+            'new (require("@pulumi/policy").PolicyPack)("empty", { policies: [] });',
+          ),
+          guard: meteredPack(stack, "aws-auth-guard", `require(${JSON.stringify(ROOT)});`),
+        });
+        const both = (measure, digits) =>
+          ["empty", "guard"].map((name) => times.of(name, measure).toFixed(digits)).join(" → ");
+        const seconds = ["none", "empty", "guard"].map((name) => `${times.of(name).toFixed(1)} s`);
+        row(
+          size,
+          eks ? "yes" : "no",
+          count,
+          ...seconds,
+          times.ratio("guard", "empty"),
+          `${both("cpu", 1)} s`,
+          `${both("mebibytes", 0)} MiB`,
+        );
+        await stack.close();
+      }
+    }
+  } finally {
+    await rig.stop();
+  }
+}
+
+module.exports = { benchPreviews };

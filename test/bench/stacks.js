@@ -1,0 +1,43 @@
+// Healthy stacks that grow in one direction each.
+const r = require("../support/resources");
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i)).flat();
+
+/** One in ten is an IAM role, which the pack has to decode. */
+const filler = (count) =>
+  times(count, (i) => {
+    const inputs = {
+      name: `item-${i}`,
+      policy: "x".repeat(300),
+      tags: { team: "platform", environment: "prod" },
+    };
+    const outputs = { arn: r.arnOf(`item-${i}`), tagsAll: inputs.tags };
+    return r.resource(i % 10 === 0 ? "aws:iam/role:Role" : "aws:sqs/queue:Queue", `item-${i}`, inputs, {
+      outputs,
+    });
+  });
+
+function cluster(name, labels) {
+  const provider = r.provider({ kubeconfig: r.kubeconfig(name) }, { name });
+  const map = r.awsAuth(r.dataOf({ mapRoles: [r.EC2(name)] }), { name, provider, metadata: { labels } });
+  return [r.cluster(name), provider, r.role(name), map, ...r.selfManaged(name, { clusterName: name })];
+}
+
+/** Each takes a size, and the labels that make one version of the stack a write. */
+const STACKS = {
+  resources: (size, labels) => r.stack({ early: filler(size), map: { metadata: { labels } } }),
+  clusters: (size, labels) => times(size, (i) => cluster(`cluster-${i}`, labels)),
+  "entries in the map": (size, labels) =>
+    r.stack({
+      roles: [r.EC2("nodes"), ...times(size, (i) => r.VIEWER(`person-${i}`))],
+      map: { metadata: { labels } },
+    }),
+  "node groups, each on its own role": (size, labels) =>
+    r.stack({
+      roles: times(size, (i) => r.EC2(`pool-${i}`)),
+      nodes: times(size, (i) => r.selfManaged(`pool-${i}`)),
+      map: { metadata: { labels } },
+    }),
+};
+
+module.exports = { STACKS };
