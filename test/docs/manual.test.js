@@ -1,0 +1,70 @@
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { POLICIES } = require("../../dist/policies/rules");
+const { checkOptions } = require("../../dist/policies/rules/shared/options");
+const { ROOT, blocksIn, readPage } = require("../support/pages");
+
+const docs = fs
+  .readdirSync(path.join(ROOT, "docs"), { recursive: true })
+  .filter((file) => file.endsWith(".md"));
+const pages = ["README.md", ...docs.map((file) => path.join("docs", file))];
+const anchorsIn = (page) =>
+  [...page.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+describe("the manual", () => {
+  for (const { name, options } of POLICIES) {
+    it(`gives ${name} a source file, a test, a page with its options, and a line in the README`, () => {
+      for (const file of [`policies/rules/${name}.ts`, `test/rules/${name}.test.js`])
+        assert.ok(readPage(file).includes(name));
+      assert.ok(readPage("README.md").includes(`docs/policies/${name}.md`));
+      for (const file of [`docs/policies/${name}.md`, "docs/configuration.md"]) {
+        for (const option of Object.keys(options))
+          assert.ok(readPage(file).includes(`\`${option}\``), `${option} in ${file}`);
+      }
+    });
+  }
+
+  it("lists exactly the warning ids that there are", () => {
+    const listed = [...readPage("docs/policies/aws-auth-hazards.md").matchAll(/^\| `(.*?)`/gm)].map(
+      ([, id]) => id,
+    );
+    assert.deepEqual(listed.sort(), POLICIES.at(-1).options.silence.items.enum.toSorted());
+  });
+
+  it("shows only configuration that the pack accepts", () => {
+    const examples = pages
+      .flatMap((file) => blocksIn(readPage(file)))
+      .filter(({ language, code }) => language === "json" && /"aws-auth-[\w-]+":/.test(code))
+      .map(({ code }) => JSON.parse(code))
+      .flatMap((config) => Object.entries(config.policies ?? config))
+      .filter(([name]) => name.startsWith("aws-auth-"));
+    assert.ok(examples.length > 5);
+    for (const [name, given] of examples) {
+      const options = typeof given === "string" ? {} : given;
+      delete options.enforcementLevel;
+      assert.deepEqual(
+        checkOptions(
+          POLICIES.find((policy) => policy.name === name),
+          options,
+        ).errors,
+        [],
+      );
+    }
+  });
+
+  it("has no broken link", () => {
+    for (const file of pages) {
+      for (const [link, target, anchor] of readPage(file).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+        const linked = target ? path.join(path.dirname(file), target) : file;
+        assert.ok(fs.existsSync(path.join(ROOT, linked)), `${link} in ${file}`);
+        if (anchor) assert.ok(anchorsIn(readPage(linked)).includes(anchor), `${link} in ${file}`);
+      }
+    }
+  });
+});
