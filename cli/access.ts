@@ -8,7 +8,7 @@ import { groupBy } from "../policies/model/group-by";
 import { type NodeKind, requiredEntry } from "../policies/model/node-entry";
 import { isRunning, type NodeGroup, remains, type RoleUse } from "../policies/model/node-use";
 import type { Step } from "../policies/model/step";
-import { resourceName, roleArn, showableArn } from "../policies/rules/shared/words";
+import { resourceName, roleArn, showableArn } from "../policies/rules/common/words";
 
 /** In the order that a reviewer should read them. */
 const OUTCOMES = ["loses", "none", "unknown", "changes", "gains", "keeps"] as const;

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { quote } from "../policies/rules/shared/words";
+import { quote } from "../policies/rules/common/words";
 import { CannotJudge } from "./cannot-judge";
 import { type Format, FORMAT_NAMES } from "./formats/index";
 

@@ -2,8 +2,8 @@
 import { isRecord, parseJson } from "../policies/evidence/decode";
 import { listIn, type State } from "../policies/evidence/preview";
 import { HAZARDS, POLICIES } from "../policies/rules/index";
-import { checkOptions } from "../policies/rules/shared/options";
-import { quote } from "../policies/rules/shared/words";
+import { checkOptions } from "../policies/rules/common/options";
+import { quote } from "../policies/rules/common/words";
 import { CannotJudge } from "./cannot-judge";
 import { inputName, readText } from "./input/text";
 

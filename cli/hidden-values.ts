@@ -6,7 +6,7 @@ import { namesAwsAuth } from "../policies/model/declaration";
 import type { Resource } from "../policies/model/resource";
 import type { Failure } from "../policies/model/run";
 import { contains, HIDDEN } from "../policies/model/value";
-import { list, resourceName } from "../policies/rules/shared/words";
+import { list, resourceName } from "../policies/rules/common/words";
 import type { Evidence } from "./evidence";
 
 export function hiddenIn(subject: Evidence["subject"]): Resource[] {

@@ -1,7 +1,7 @@
 // Reports go to stdout or to files; everything else goes to stderr.
 import { accessSync, constants, fstatSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { quote } from "../policies/rules/shared/words";
+import { quote } from "../policies/rules/common/words";
 import type { Destination } from "./arguments";
 import { CannotJudge, codeOf, tryTo } from "./cannot-judge";
 import { type Display, FORMATS } from "./formats/index";

@@ -1,6 +1,6 @@
 // The access table as cells of plain text.
 import { NEEDS, type NodeKind, requiredEntry } from "../../policies/model/node-entry";
-import { list, quote } from "../../policies/rules/shared/words";
+import { list, quote } from "../../policies/rules/common/words";
 import type { Access, ClusterAccess, Outcome, Principal } from "../access";
 import { counted } from "./wording";
 

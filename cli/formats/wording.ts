@@ -1,5 +1,5 @@
 // The sentences that several formats share. They are plain text: each format escapes them.
-import { quote } from "../../policies/rules/shared/words";
+import { quote } from "../../policies/rules/common/words";
 import type { ClusterAccess } from "../access";
 import type { InputKind } from "../evidence";
 import { type Finding, isAuditReport, type Report } from "../report";

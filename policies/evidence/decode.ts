@@ -4,7 +4,7 @@ import { type Fields, HIDDEN, isFields, UNKNOWN, type Value } from "../model/val
 const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
 const SECRET_SIGNATURE = "1b47061264138c4ac30d75fd1eb44270";
 /** What `preview --json` prints in a secret's place. */
-const MASK = "[secret]";
+export const MASK = "[secret]";
 
 /** Pulumi has one stand-in for each type of unknown. */
 const UNKNOWNS = new Set([

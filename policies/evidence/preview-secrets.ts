@@ -1,8 +1,8 @@
 // Pulumi masks secrets in a preview's JSON even under --show-secrets. The old values are in a
 // decrypted export, and the changed ones in an update plan.
 import { isRelevantType } from "../model/stack";
-import { isRecord } from "./decode";
-import { MASK, type Preview, recordIn, type State } from "./preview";
+import { isRecord, MASK } from "./decode";
+import { type Preview, recordIn, type State } from "./preview";
 import { withDefaultProviders } from "./preview-run";
 
 /** The wrapper that comes with each plain value keeps it marked as secret. */

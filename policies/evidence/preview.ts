@@ -1,6 +1,6 @@
 // The two shapes in which Pulumi prints a preview, brought to one.
 import { isRelevantType } from "../model/stack";
-import { isRecord } from "./decode";
+import { isRecord, MASK } from "./decode";
 
 /** A resource in the shape that states use. */
 export type State = Readonly<Record<string, unknown>>;
@@ -23,8 +23,6 @@ export interface Preview {
   /** How many unchanged resources the summary counts and the steps leave out. */
   readonly omitted: number;
 }
-
-export const MASK = "[secret]";
 
 export const recordIn = (value: unknown): State | undefined => (isRecord(value) ? value : undefined);
 export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

@@ -58,6 +58,8 @@ export function grantOf(inventory: Inventory, entry: AccessEntry): Grant {
 
 /** The access entries of one cluster, by principal. */
 export class Grants {
+  /** Entries that could turn out to be anyone's. */
+  readonly ofUnknownPrincipals: Grant[] = [];
   private readonly byArn = new Map<string, Grant>();
   private readonly byRole = new Map<string, Grant>();
 
@@ -65,12 +67,12 @@ export class Grants {
     for (const grant of all) {
       if (grant.arn) this.byArn.set(principalKey(grant.arn), grant);
       else if (grant.role) this.byRole.set(grant.role.key, grant);
+      else this.ofUnknownPrincipals.push(grant);
     }
   }
 
-  /** Whether some entry could turn out to be anyone's. */
   get hasUnknownPrincipal(): boolean {
-    return this.all.some(({ arn, role }) => !arn && !role);
+    return this.ofUnknownPrincipals.length > 0;
   }
 
   forArn(arn: string): Grant | undefined {

@@ -10,25 +10,30 @@ import { externalGroup, type ExternalRole, groupsOf, type NodeGroup, usesOf } fr
 import { type Pair, pairsIn, type Plan } from "./plan";
 import type { Resource } from "./resource";
 import type { Live } from "./run";
-import { type Member, NO_CLUSTER, type Stack } from "./stack";
+import { NO_CLUSTER } from "./stack";
 import { isFields } from "./value";
 import { createFails, declaredMap, declarerOf, deletesMapRoles, keysSentBy } from "./writes";
 
 /** The roles that other stacks run on a cluster with these names. */
 export type ExternalRoles = (clusterNames: readonly string[]) => readonly ExternalRole[];
 
-/** During an update the cluster's outputs are not to be had, but the new kubeconfig shows them. */
-function reachesNewCluster({ before, after }: Versions): boolean {
+/**
+ * During an update the cluster's outputs are not to be had, but the new kubeconfig shows them: a
+ * successor has another address, and the same name but for Pulumi's random suffix.
+ */
+function reachesSuccessor({ before, after }: Versions): boolean {
   const [from, to] = [before?.provider.target, after?.provider.target];
-  if (!from?.server || !to?.server || from.server === to.server) return false;
-  return from.clusterName !== to.clusterName || (isEksServer(from.server) && isEksServer(to.server));
+  if (!from || !to || from.server === to.server) return false;
+  if (from.clusterName === to.clusterName) return isEksServer(from.server) && isEksServer(to.server);
+  const [oldStem, stem] = [from, to].map(({ clusterName }) => clusterName?.replace(/-?[0-9a-f]{7,8}$/, ""));
+  return oldStem === stem;
 }
 
 function isReplaced(plan: Plan, before: Resource, after: Resource, declarations: Versions[]): boolean {
   const engineStep = plan.run.engineSteps?.get(after.urn);
   if (engineStep) return engineStep.action === "replace";
   const isUpdating = plan.run.kind === "update" && plan.seen !== undefined;
-  return isReplacedCluster(before, after) || (isUpdating && declarations.some(reachesNewCluster));
+  return isReplacedCluster(before, after) || (isUpdating && declarations.some(reachesSuccessor));
 }
 
 function observedMap(plan: Plan, live: Live, declaration: Declaration | undefined): AuthMap | undefined {
@@ -38,11 +43,10 @@ function observedMap(plan: Plan, live: Live, declaration: Declaration | undefine
   return plan.run.kind === "audit" && isFields(stored) ? AuthMap.parse(stored) : undefined;
 }
 
-function grantsIn(stack: Stack, members: (Member | undefined)[], clusterKey: string): Grants {
-  const entries = members.flatMap(
-    (member) => (member?.cluster?.key === clusterKey && member.accessEntry) || [],
-  );
-  return new Grants(entries.map((entry) => grantOf(stack.inventory, entry)));
+function grantsIn(plan: Plan, side: "before" | "after", pairs: readonly Pair[], clusterKey: string): Grants {
+  const members = pairs.map((pair) => pair[side]).filter((member) => member?.cluster?.key === clusterKey);
+  const entries = members.flatMap((member) => member?.accessEntry ?? []);
+  return new Grants(entries.map((entry) => grantOf(plan[side].inventory, entry)));
 }
 
 /** A machine with no sign of being a node still counts where the map calls its role a node's. */
@@ -83,16 +87,8 @@ export function buildChange(
     declarations = pairs.map((pair) => versionsIn(plan, pair, ref.key));
   }
 
-  const grants = grantsIn(
-    plan.after,
-    pairs.map(({ after }) => after),
-    ref.key,
-  );
-  const grantsBefore = grantsIn(
-    plan.before,
-    pairs.map(({ before }) => before),
-    ref.key,
-  );
+  const grants = grantsIn(plan, "after", pairs, ref.key);
+  const grantsBefore = grantsIn(plan, "before", pairs, ref.key);
   const cluster = describeCluster(ref, {
     before: isNew ? undefined : deployed,
     after: planned,

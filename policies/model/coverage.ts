@@ -1,5 +1,6 @@
 // Whether each node role can authenticate once the run is over. The blocking rules and the
 // warnings each take their own standings from here, so that no case falls between them.
+import type { Grant } from "./access-entry";
 import type { AuthMap } from "./auth-map";
 import { type Change, currentMap, isAudit, keepsMap, overwrites } from "./change";
 import { keepsLiveValue } from "./declaration";
@@ -52,8 +53,10 @@ export function defectIn(map: AuthMap, { cluster }: Change, { role, kind }: Role
 /** Whether the role has an access entry that its nodes can use. Undefined while that is unknown. */
 export function hasAccessEntry(grants: Change["grants"], { role, kind }: RoleUse): boolean | undefined {
   const grant = grants.forRole(role);
-  if (!grant) return grants.hasUnknownPrincipal ? undefined : false;
-  return grant.type === undefined ? undefined : NEEDS[kind].accessEntryTypes.includes(grant.type);
+  const suits = ({ type }: Grant) =>
+    type === undefined ? undefined : NEEDS[kind].accessEntryTypes.includes(type);
+  if (grant) return suits(grant);
+  return grants.ofUnknownPrincipals.some((other) => suits(other) !== false) ? undefined : false;
 }
 
 /** EKS maps the role of a managed group for whoever else uses it too. */
@@ -139,9 +142,9 @@ function verdictOn(change: Change, use: RoleUse): Verdict {
   const isGranted = change.cluster.mode !== "CONFIG_MAP" && hasAccessEntry(change.grants, use);
   const type = change.cluster.mode === "CONFIG_MAP" ? undefined : change.grants.forRole(use.role)?.type;
   if (type !== undefined && !isGranted) return afterOverride(change, use, type);
-  if (isGranted && use.kind !== "fargate") return undefined;
   const verdict = throughMap(change, use);
-  return verdict && isGranted === undefined ? { ...verdict, standing: "undecided" } : verdict;
+  if (use.kind === "fargate" || isGranted === false) return verdict;
+  return verdict && !isGranted ? { ...verdict, standing: "undecided" } : undefined;
 }
 
 /** With same-run retirement allowed, nodes that are on their way out no longer count. */

@@ -5,10 +5,10 @@ import { type Change, currentMap, keepsMap, switchesToApi } from "../model/chang
 import { isNodeEntry } from "../model/node-entry";
 import { remains } from "../model/node-use";
 import { administrators, entriesWithoutAccessEntry, nodesWithoutAccessEntry } from "../model/principals";
-import { accessEntryType, addAccessEntry, placeOf } from "./shared/fixes";
-import type { Finding, Rule, RuleOptions } from "./shared/rule";
-import { listOf, PRINCIPAL } from "./shared/schema";
-import { clusterName, list, nodesName, principalName, roleArn, roleName } from "./shared/words";
+import { accessEntryType, addAccessEntry, placeOf } from "./common/fixes";
+import type { Finding, Rule, RuleOptions } from "./common/rule";
+import { listOf, PRINCIPAL } from "./common/schema";
+import { clusterName, list, nodesName, principalName, roleArn, roleName } from "./common/words";
 
 function strandedBySwitch(change: Change, { allowSameRunRetirement }: RuleOptions): Finding[] {
   const stranded = (who: string, needs: string, arn?: string, subject = arn): Finding => ({

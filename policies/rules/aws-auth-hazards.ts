@@ -1,8 +1,8 @@
 import * as blindSpots from "./hazards/blind-spots";
 import * as map from "./hazards/map";
 import * as nodes from "./hazards/nodes";
-import type { Check, PolicyInfo } from "./shared/rule";
-import { listOf, oneOf } from "./shared/schema";
+import type { Check, PolicyInfo } from "./common/rule";
+import { listOf, oneOf } from "./common/schema";
 
 export interface Warning {
   readonly id: string;

@@ -4,8 +4,8 @@ import { gapsIn } from "../model/coverage";
 import { isNodeEntry } from "../model/node-entry";
 import { isAdded } from "../model/node-use";
 import { entriesBeside } from "../model/principals";
-import { placeOf } from "./shared/fixes";
-import type { Finding, Rule } from "./shared/rule";
+import { placeOf } from "./common/fixes";
+import type { Finding, Rule } from "./common/rule";
 import {
   capitalise,
   clusterName,
@@ -14,7 +14,7 @@ import {
   principalName,
   roleArn,
   roleName,
-} from "./shared/words";
+} from "./common/words";
 
 const LOOK = "`kubectl -n kube-system get configmap aws-auth -o yaml`";
 const OR_REMOVE = "If it is no longer needed, remove it from the live map first.";

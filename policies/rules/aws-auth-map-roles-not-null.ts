@@ -1,8 +1,8 @@
 import { type Change, isAudit, keepsMap } from "../model/change";
 import { gapsIn } from "../model/coverage";
-import { addEntry, placeOf } from "./shared/fixes";
-import type { Finding, Rule, RuleOptions } from "./shared/rule";
-import { list, mapName, nodesName, roleName } from "./shared/words";
+import { addEntry, placeOf } from "./common/fixes";
+import type { Finding, Rule, RuleOptions } from "./common/rule";
+import { list, mapName, nodesName, roleName } from "./common/words";
 
 /** How mapRoles is empty, as the rest of a sentence. A map that never had the key is not at fault. */
 function emptiness(change: Change, needsEntries: boolean): string | undefined {

@@ -2,9 +2,9 @@ import { type Change, keepsMap } from "../model/change";
 import type { Declaration } from "../model/declaration";
 import { isMapRedundant } from "../model/principals";
 import type { ReplaceCause, Step } from "../model/step";
-import { makeMutable } from "./shared/fixes";
-import type { Finding, Rule } from "./shared/rule";
-import { mapName, quote, resourceName } from "./shared/words";
+import { makeMutable } from "./common/fixes";
+import type { Finding, Rule } from "./common/rule";
+import { mapName, quote, resourceName } from "./common/words";
 
 type Replacement = Extract<Step, { action: "replace" }>;
 

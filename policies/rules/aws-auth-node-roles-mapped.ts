@@ -1,10 +1,10 @@
 import { type Change, currentMap, isAudit, overwrites } from "../model/change";
 import { defectIn, type Gap, gapsIn, NO_ENTRY } from "../model/coverage";
 import { EXTERNAL_KINDS, isAdded, isRunning, remains, type RoleUse } from "../model/node-use";
-import { accessEntryType, addAccessEntry, addEntry } from "./shared/fixes";
-import type { Finding, Rule } from "./shared/rule";
-import { CLUSTER, listOf, oneOf, record, STACK, string } from "./shared/schema";
-import { capitalise, clusterName, nodesName, quote, resourceName, roleArn, roleName } from "./shared/words";
+import { accessEntryType, addAccessEntry, addEntry } from "./common/fixes";
+import type { Finding, Rule } from "./common/rule";
+import { CLUSTER, listOf, oneOf, record, STACK, string } from "./common/schema";
+import { capitalise, clusterName, nodesName, quote, resourceName, roleArn, roleName } from "./common/words";
 
 type Wording = Pick<Finding, "harm" | "fix" | "urn">;
 

@@ -2,9 +2,9 @@ import { type Change, isAudit } from "../model/change";
 import { isAdded } from "../model/node-use";
 import { fargateClashes, managedRoleSharers, type Sharing } from "../model/sharing";
 import { whyDataReplaces } from "../model/step";
-import { accessEntryType, addAccessEntry, makeMutable } from "./shared/fixes";
-import type { Finding, Rule } from "./shared/rule";
-import { capitalise, clusterName, groupNames, nodesName, roleArn, roleName } from "./shared/words";
+import { accessEntryType, addAccessEntry, makeMutable } from "./common/fixes";
+import type { Finding, Rule } from "./common/rule";
+import { capitalise, clusterName, groupNames, nodesName, roleArn, roleName } from "./common/words";
 
 export function ownRoleFix(change: Change, { use }: Sharing): string {
   const how = change.declaration?.isFromEksLibrary

@@ -1,8 +1,8 @@
 import { type AuthMap, MAP_KEYS, type MapKey } from "../model/auth-map";
 import { type Change, isAudit, keepsMap } from "../model/change";
 import type { Fault } from "../model/document";
-import type { Finding, Rule } from "./shared/rule";
-import { mapName, resourceName } from "./shared/words";
+import type { Finding, Rule } from "./common/rule";
+import { mapName, resourceName } from "./common/words";
 
 const EFFECTS: Record<Fault["kind"], string> = {
   unreadable: "would lose all of",

@@ -1,8 +1,8 @@
 import { samePrincipal } from "../model/arn";
 import type { ExternalRole } from "../model/node-use";
 import { LIVE_ENTRIES, POLICIES } from "./index";
-import { checkOptions } from "./shared/options";
-import type { Finding, RuleOptions } from "./shared/rule";
+import { checkOptions } from "./common/options";
+import type { Finding, RuleOptions } from "./common/rule";
 
 /** Which stack is being judged, and when. */
 export interface Occasion {

@@ -2,8 +2,8 @@ import type { Change } from "../model/change";
 import { EXEMPTION_IN_USE, WARNINGS } from "./aws-auth-hazards";
 import type { Configuration, Exemption } from "./configuration";
 import { BLOCKING_RULES, HAZARDS } from "./index";
-import type { Check, Finding, Rule } from "./shared/rule";
-import { clusterName, quote, showableArn } from "./shared/words";
+import type { Check, Finding, Rule } from "./common/rule";
+import { clusterName, quote, showableArn } from "./common/words";
 
 /** A finding, ready to report. */
 export interface Violation {

@@ -2,7 +2,7 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { POLICIES } = require("../../dist/policies/rules");
-const { checkOptions } = require("../../dist/policies/rules/shared/options");
+const { checkOptions } = require("../../dist/policies/rules/common/options");
 const { ROOT, blocksIn, readPage } = require("../support/pages");
 
 const docs = fs

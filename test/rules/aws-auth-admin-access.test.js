@@ -1,14 +1,9 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, FG, UNKNOWN, USER, VIEWER, accessEntry, adminPolicy, stack } = r;
 const BLOCK = "admin-access";
 const MIXED = "API_AND_CONFIG_MAP";
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const beside = (...entries) => ({ roles: [EC2("nodes"), ...entries] });
 const OPS = beside(ADMIN("ops"));
 const requiring = (...names) => ({

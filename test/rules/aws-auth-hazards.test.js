@@ -1,12 +1,7 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, FG, UNKNOWN, VIEWER, stack } = r;
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const withArn = (rolearn) => edit({}, { roles: [EC2("nodes"), { ...VIEWER("dev"), rolearn }] });
 const NEVER = "warn entry-never-matches";
 const UNDECIDED = "warn undecided";

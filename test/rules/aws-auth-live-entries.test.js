@@ -1,14 +1,9 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, FG, USER, VIEWER, selfManaged, stack } = r;
 const BLOCK = "live-entries";
 const FAILS = "warn write-will-fail";
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const WRITE = { roles: [EC2("nodes"), VIEWER("dev")] };
 const live = (roles, more) => ({ live: r.dataOf({ mapRoles: [EC2("nodes"), ...roles], ...more }) });
 const UNFORCED = { metadata: { annotations: {} } };

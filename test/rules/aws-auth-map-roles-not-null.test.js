@@ -1,13 +1,8 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, stack } = r;
 const BLOCK = "map-roles-not-null";
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const NO_NODES = { nodes: [], roles: [r.VIEWER("dev")] };
 const many = ["a", "b", "c", "d", "e", "f"];
 

@@ -1,16 +1,11 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, BY_ID, EC2, FG, UNKNOWN, WIN, accessEntry, fargate, managed, selfManaged, stack } = r;
 const BLOCK = "node-roles-mapped";
 const UNDECLARED = "warn role-undeclared";
 const MIXED = "API_AND_CONFIG_MAP";
 const LABEL = { metadata: { labels: { team: "a" } } };
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const live = (...roles) => ({ live: r.dataOf({ mapRoles: roles }) });
 const options = (given) => ({ config: { "aws-auth-node-roles-mapped": given } });
 const RETIRE = options({ allowSameRunRetirement: true });
@@ -426,6 +421,29 @@ verdicts("aws-auth-node-roles-mapped", [
       { early: [accessEntry("x", "EC2_LINUX", { inputs: { principalArn: UNKNOWN } })], roles: KEPT },
     ),
     "warn undecided",
+  ],
+  [
+    "mixed: a STANDARD one for an unknown principal, which covers no node",
+    edit(
+      { mode: MIXED },
+      { early: [accessEntry("x", undefined, { inputs: { principalArn: UNKNOWN } })], roles: KEPT },
+    ),
+    BLOCK,
+    "warn undecided",
+  ],
+  [
+    "mixed: any for an unknown principal, which covers no Fargate",
+    edit(
+      { mode: MIXED, ...PODS },
+      { early: [accessEntry("x", UNKNOWN, { inputs: { principalArn: UNKNOWN } })], map: LABEL },
+    ),
+    BLOCK,
+    "warn undecided",
+  ],
+  [
+    "adding nodes where mapRoles is ignored",
+    edit({ map: { ignoreChanges: ["data"] } }, { late: selfManaged("b") }),
+    BLOCK,
   ],
   [
     "mixed: a STANDARD access entry on a node role",

@@ -1,15 +1,10 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { EC2, FG, WIN, fargate, managed, selfManaged, stack } = r;
 const BLOCK = "shared-node-role";
 const SHARED = "warn role-shared";
 const MIXED = "API_AND_CONFIG_MAP";
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const BOTH = { late: [managed("nodes")] };
 const GONE = { late: [] };
 const windows = managed("win", { name: "windows", inputs: { amiType: "WINDOWS_FULL_2019_x86_64" } });

@@ -1,13 +1,8 @@
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { EC2, UNKNOWN, stack } = r;
 const BLOCK = "valid";
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const BROKEN = "- userarn: a\n  username: {{SessionName}}\n";
 
 verdicts("aws-auth-valid", [

@@ -1,6 +1,6 @@
 // Each map is tied to its own cluster, and judged by that cluster's nodes alone.
 const r = require("../support/resources");
-const { verdicts } = require("../support/verdicts");
+const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, UNKNOWN, cluster, kubeconfig, stack } = r;
 const BLOCK = "node-roles-mapped";
@@ -40,11 +40,6 @@ const LINKS = {
   "its parent": (name) => ({ within: { ...r.LIBRARY, name } }),
 };
 
-const edit = (settings, changes, rest) => ({
-  before: stack(settings),
-  after: stack({ ...settings, ...changes }),
-  ...rest,
-});
 const DROP = { roles: [ADMIN("ops")] };
 const UNLINKED = { providerOptions: { from: {} } };
 const reaching = (server, name) => ({ ...UNLINKED, provider: { kubeconfig: kubeconfig(name, server) } });
@@ -204,10 +199,33 @@ verdicts("clusters", [
     "the same under a new automatic name",
     rebuilt(
       { outputs: { endpoint: "https://next.internal" } },
-      { kubeconfig: kubeconfig("shop-2", "https://next.internal") },
+      { kubeconfig: kubeconfig("shop-0a1b2c3", "https://next.internal") },
       { kind: "update" },
     ),
     ...AS_NEW,
+  ],
+  [
+    "a provider turned to another cluster in an update",
+    edit({}, { provider: { kubeconfig: kubeconfig("lab") } }, { kind: "update" }),
+    "no-replace",
+  ],
+  [
+    "a provider turned to a namesake's proxy in an update",
+    edit(
+      {},
+      { provider: { kubeconfig: kubeconfig("shop-0a1b2c3-lab", "https://proxy.internal") } },
+      { kind: "update" },
+    ),
+    "no-replace",
+  ],
+  [
+    "a provider turned from a proxy to EKS in an update",
+    edit(
+      { provider: { kubeconfig: kubeconfig("shop", "https://proxy.internal") } },
+      { provider: {} },
+      { kind: "update" },
+    ),
+    "no-replace",
   ],
   ["a cluster updated in place", rebuilt({ inputs: { vpcConfig: {} } }, {}), ...AS_OLD],
   [

@@ -27,7 +27,7 @@ describe("the engine's steps", () => {
   const cases = [
     ["an update that was predicted to replace", OFF, MORE, ["update"]],
     ["no step where a write was predicted", PODS, MORE, ["same"]],
-    ["an update with equal inputs", PODS, {}, ["update"], /Fargate pods/],
+    ["an update with equal inputs", PODS, {}, ["update"], /the pods of Fargate profile/],
     ["a predicted replacement", OFF, MORE, ["replace"], /its data changes and it is not mutable/],
     [
       "a replacement for drifted data",

@@ -3,7 +3,15 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
+const { stack } = require("./resources");
 const { runPolicies } = require("./run-policies");
+
+/** A run from the usual stack with `settings`, to the same with `changes` laid over them. */
+const edit = (settings, changes, rest) => ({
+  before: stack(settings),
+  after: stack({ ...settings, ...changes }),
+  ...rest,
+});
 
 const nameIn = (urn) => urn?.replace(/.*::/s, "");
 
@@ -60,4 +68,4 @@ function verdicts(title, cases) {
   });
 }
 
-module.exports = { verdicts };
+module.exports = { edit, verdicts };

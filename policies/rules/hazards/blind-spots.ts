@@ -4,9 +4,9 @@ import { type Change, isAudit, keepsMap, overwrites, switchesToApi } from "../..
 import { defectIn, hasAccessEntry } from "../../model/coverage";
 import { isAdded, isRunning, type RoleUse } from "../../model/node-use";
 import { follows } from "../../model/writes";
-import { addEntry } from "../shared/fixes";
-import type { Finding, RuleOptions } from "../shared/rule";
-import { clusterName, groupNames, list, mapName, nodesName, resourceName, roleName } from "../shared/words";
+import { addEntry } from "../common/fixes";
+import type { Finding, RuleOptions } from "../common/rule";
+import { clusterName, groupNames, list, mapName, nodesName, resourceName, roleName } from "../common/words";
 import { onGaps } from "./nodes";
 
 const LATER = "The update judges it again, before it writes.";

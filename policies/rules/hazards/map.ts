@@ -6,9 +6,9 @@ import { whyDataReplaces } from "../../model/step";
 import { at, mayDiffer, type Value } from "../../model/value";
 import { isHarmless, replacements } from "../aws-auth-no-replace";
 import { faultsIn } from "../aws-auth-valid";
-import { FORCE, makeMutable, placeOf } from "../shared/fixes";
-import type { Finding } from "../shared/rule";
-import { list, mapName, principalName, resourceName, showableArn } from "../shared/words";
+import { FORCE, makeMutable, placeOf } from "../common/fixes";
+import type { Finding } from "../common/rule";
+import { list, mapName, principalName, resourceName, showableArn } from "../common/words";
 
 export function mapNotMutable(change: Change): Finding[] {
   if (!keepsMap(change) || replacements(change).some((step) => !isHarmless(change, step))) return [];

@@ -11,8 +11,8 @@ import { isAdded, remains, type RoleUse } from "../../model/node-use";
 import { entriesBeside } from "../../model/principals";
 import { fargateClashes, managedRoleSharers, windowsClashes } from "../../model/sharing";
 import { fargateClash, isNewClash, ownRoleFix } from "../aws-auth-shared-node-role";
-import { addEntry } from "../shared/fixes";
-import type { Check, Finding } from "../shared/rule";
+import { addEntry } from "../common/fixes";
+import type { Check, Finding } from "../common/rule";
 import {
   capitalise,
   clusterName,
@@ -21,7 +21,7 @@ import {
   nodesName,
   principalName,
   roleName,
-} from "../shared/words";
+} from "../common/words";
 
 /** A check that words each gap of one standing. */
 export function onGaps(standing: Gap["standing"], word: (change: Change, gap: Gap) => Finding): Check {

@@ -2,7 +2,7 @@
 import type { Entry } from "../../model/auth-map";
 import { withoutPath } from "../../model/arn";
 import type { Change } from "../../model/change";
-import { type Declaration, isImmutable } from "../../model/declaration";
+import { type Declaration, isImmutable, keepsLiveValue } from "../../model/declaration";
 import { NEEDS, requiredEntry } from "../../model/node-entry";
 import type { RoleUse } from "../../model/node-use";
 import { nameOf } from "../../model/resource";
@@ -17,12 +17,21 @@ export function placeOf({ declaration }: Change, key: Entry["key"]): string {
   return `the eks.Cluster's ${key === "mapRoles" ? "roleMappings" : "userMappings"}`;
 }
 
+/** What else stands between a new entry and the cluster. */
+function obstacles({ declaration }: Change, use: RoleUse): string[] {
+  if (!declaration) return [];
+  if (keepsLiveValue(declaration, "mapRoles")) {
+    return ["Since `ignoreChanges` covers mapRoles, add the entry to the live map too."];
+  }
+  const conflicts = use.isMappedByEks && declaration.provider.appliesServerSide && !declaration.isForced;
+  return conflicts ? [`Since EKS writes mapRoles too, the write also needs ${FORCE}.`] : [];
+}
+
 export function addEntry(change: Change, use: RoleUse): string {
+  const isLibrary = change.declaration?.isFromEksLibrary;
   const known = showableArn(change, roleArn(change, use.role));
   const { arn, username, groups } = requiredEntry(use.kind, known ? withoutPath(known) : "ROLE_ARN");
-  const place = placeOf(change, "mapRoles");
-  const hint = known ? "" : ", with the role's ARN less any path";
-  const lines = change.declaration?.isFromEksLibrary
+  const entry = isLibrary
     ? [`{ roleArn: "${arn}", username: "${username}", groups: [${groups.map(quote).join(", ")}] }`]
     : [
         `- rolearn: ${arn}`,
@@ -30,14 +39,16 @@ export function addEntry(change: Change, use: RoleUse): string {
         "  groups:",
         ...groups.map((group) => `    - ${group}`),
       ];
-  const isWrong = change.declared.entryForRole(use.role, change.cluster.account) !== undefined;
   // The library appends the entries of instanceRoles, and the last entry wins.
-  const also = change.declaration?.isFromEksLibrary ? " (take the role out of instanceRoles too)" : "";
+  const also = isLibrary ? " (take the role out of instanceRoles too)" : "";
+  const isWrong = change.declared.entryForRole(use.role, change.cluster.account) !== undefined;
   const instead = isWrong ? `, in place of the role's present entry${also}` : "";
-  const { declaration } = change;
-  const conflicts = use.isMappedByEks && declaration?.provider.appliesServerSide && !declaration.isForced;
-  const force = conflicts ? [`Since EKS writes mapRoles too, the write also needs ${FORCE}.`] : [];
-  return [`Add this to ${place}${instead}${hint}:`, ...lines.map((line) => `  ${line}`), ...force].join("\n");
+  const hint = known ? "" : ", with the role's ARN less any path";
+  return [
+    `Add this to ${placeOf(change, "mapRoles")}${instead}${hint}:`,
+    ...entry.map((line) => `  ${line}`),
+    ...obstacles(change, use),
+  ].join("\n");
 }
 
 export function addAccessEntry(change: Change, type: string): string {

@@ -73,7 +73,7 @@ export function roleName(change: Change, role: Role): string {
 const KIND_NAMES: Record<NodeKind, string> = {
   linux: "nodes",
   windows: "Windows nodes",
-  fargate: "Fargate pods",
+  fargate: "pods",
   hybrid: "hybrid nodes",
   auto: "Auto Mode nodes",
 };
