@@ -55,6 +55,8 @@ export class Stack {
   readonly inventory = new Inventory();
   /** Every cluster that the stack holds or refers to. */
   readonly clusters = new Map<string, ClusterRef>();
+  /** The keys of the roles that nodes use, or once used. */
+  readonly nodeRoles = new Set<string>();
   private readonly members = new Map<string, Member>();
   private readonly keysByCluster = new Map<string, Set<string>>();
 
@@ -127,6 +129,7 @@ export class Stack {
       if (cluster) this.clusters.set(cluster.key, cluster);
     }
 
+    for (const { role } of member.nodes) if (role) this.nodeRoles.add(role.key);
     for (const clusterKey of clusterKeysOf(member)) {
       const keys = this.keysByCluster.get(clusterKey) ?? new Set<string>();
       this.keysByCluster.set(clusterKey, keys.add(keyOf(resource)));

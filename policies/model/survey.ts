@@ -9,7 +9,6 @@ import { type Provider, readProvider } from "./provider";
 import { keyOf, type Resource } from "./resource";
 import type { Live, Run } from "./run";
 import { type Member, Stack } from "./stack";
-import { mayDiffer } from "./value";
 
 /** Reads the aws-auth that a provider reaches. The key is the same for all reads of one cluster. */
 export type ReadLive = (key: string, provider: Provider, mayRead: boolean) => Promise<Live>;
@@ -53,7 +52,7 @@ export class Survey {
   register(resource: Resource, sources: Sources): Promise<Change[]> {
     const { plan, key } = this.note(resource);
     const [before, after] = [plan.before.member(key), plan.after.member(key)];
-    return this.changes(plan, after ? this.clustersAtStake(before, after) : [], sources);
+    return this.changes(plan, after ? this.clustersAtStake(plan, before, after) : [], sources);
   }
 
   /** Judges the whole stack. Whatever is deployed and not among these resources is being deleted. */
@@ -65,7 +64,7 @@ export class Survey {
     return this.changes({ run: this.run, before: this.before, after }, sorted, sources);
   }
 
-  private clustersAtStake(before: Member | undefined, after: Member): ClusterRef[] {
+  private clustersAtStake(plan: Plan, before: Member | undefined, after: Member): ClusterRef[] {
     if (after.declaration ?? before?.declaration) {
       // Until the cluster's outputs show, an unknown address may be a new cluster's.
       if (after.declaration?.provider.hasUnknownTarget) return [];
@@ -74,12 +73,12 @@ export class Survey {
     }
     // A preview does no harm, so it leaves the rest to the whole stack.
     if (this.run.kind !== "update") return [];
-    if (after.accessEntry && after.cluster) {
-      return mayDiffer(before?.resource.inputs, after.resource.inputs) ? [after.cluster] : [];
-    }
+    // Judging a cluster again for each of many people, or of many like machines, would take quadratic time.
+    const role = after.accessEntry?.role;
+    if (role && after.cluster && plan.after.nodeRoles.has(role.key)) return [after.cluster];
     // A cluster is registered before the access entries that its new mode needs.
     if (after.cluster) return [];
-    // Judging a cluster again for each of many like machines would take quadratic time.
+
     const known = new Set(before?.nodes.map(needOf));
     const fresh = after.nodes.filter(
       (nodes) => !known.has(needOf(nodes)) && !this.judgedNeeds.has(needOf(nodes)),

@@ -9,6 +9,7 @@ const SIZES = {
   resources: 2000,
   clusters: 5,
   "entries in the map": 100,
+  "new access entries": 100,
   "node groups, each on its own role": 100,
 };
 

@@ -32,6 +32,11 @@ const STACKS = {
       roles: [r.EC2("nodes"), ...times(size, (i) => r.VIEWER(`person-${i}`))],
       map: { metadata: { labels } },
     }),
+  "new access entries": (size, labels) =>
+    r.stack({
+      mode: "API_AND_CONFIG_MAP",
+      late: times(labels.a ? size : 0, (i) => r.accessEntry(`person-${i}`)),
+    }),
   "node groups, each on its own role": (size, labels) =>
     r.stack({
       roles: times(size, (i) => r.EC2(`pool-${i}`)),
