@@ -2,7 +2,7 @@
 import type { Change } from "../policies/model/change";
 import type { Live } from "../policies/model/run";
 import { type ReadLive, Survey } from "../policies/model/survey";
-import { Configuration } from "../policies/rules/configuration";
+import { Configuration, occasionAt } from "../policies/rules/configuration";
 import { HAZARDS } from "../policies/rules/index";
 import { judge, type Violation } from "../policies/rules/judge";
 import { accessOf } from "./access";
@@ -72,8 +72,7 @@ function findingsOf(
 
 export async function assess(evidence: Evidence, settings: Settings, isStrict: boolean): Promise<Report> {
   const { kind, file, stack } = evidence;
-  const today = new Date().toISOString().slice(0, 10);
-  const configuration = new Configuration(settings.options, { stack, today });
+  const configuration = new Configuration(settings.options, occasionAt(new Date(), stack));
   const changes = await changesOf(evidence, configuration);
   const hidden = weighHiddenValues(evidence, changes);
   const missing = [...evidence.missing, ...hidden.missing];

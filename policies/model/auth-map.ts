@@ -31,29 +31,31 @@ function readSection<T>(value: Value | undefined, parse: (text: string) => Parse
   return { ...parsed, isPresent: true, isKnown };
 }
 
-/** The data of an aws-auth ConfigMap, as the authenticator resolves it. */
-export class AuthMap {
-  /** The entries in force: the last for each ARN, and one in mapRoles before one in mapUsers. */
-  readonly entries: readonly Entry[];
-  private readonly byArn = new Map<string, Entry>();
-  private readonly byRoleName: Map<string, Entry[]>;
+/** Each key has its own index, so that maps can be merged without reading them again. */
+interface IndexedSection extends Section<Mapping> {
+  /** The last entry for each ARN. */
+  readonly byArn: ReadonlyMap<string, Entry>;
+  readonly byRoleName: ReadonlyMap<string, Entry[]>;
+}
 
-  constructor(
-    readonly mapRoles: Section<Mapping>,
-    readonly mapUsers: Section<Mapping>,
+function indexed(key: Entry["key"], section: Section<Mapping>): IndexedSection {
+  const byArn = new Map(section.items.map((mapping) => [mapping.arn.toLowerCase(), { ...mapping, key }]));
+  const byRoleName = groupBy(byArn.values(), ({ arn }) => String(roleNameOf(arn.toLowerCase())));
+  return { ...section, byArn, byRoleName };
+}
+
+/** The data of an aws-auth ConfigMap, as the authenticator resolves it: mapRoles outranks mapUsers. */
+export class AuthMap {
+  private constructor(
+    readonly mapRoles: IndexedSection,
+    readonly mapUsers: IndexedSection,
     readonly mapAccounts: Section<string>,
-  ) {
-    for (const key of ["mapUsers", "mapRoles"] as const) {
-      for (const mapping of this[key].items) this.byArn.set(mapping.arn.toLowerCase(), { ...mapping, key });
-    }
-    this.entries = [...this.byArn.values()];
-    this.byRoleName = groupBy(this.entries, ({ arn }) => String(roleNameOf(arn.toLowerCase())));
-  }
+  ) {}
 
   static parse(data: Value | undefined): AuthMap {
     return new AuthMap(
-      readSection(at(data, "mapRoles"), parseMapRoles),
-      readSection(at(data, "mapUsers"), parseMapUsers),
+      indexed("mapRoles", readSection(at(data, "mapRoles"), parseMapRoles)),
+      indexed("mapUsers", readSection(at(data, "mapUsers"), parseMapUsers)),
       readSection(at(data, "mapAccounts"), parseMapAccounts),
     );
   }
@@ -62,6 +64,11 @@ export class AuthMap {
   static merge(sourceOf: (key: MapKey) => AuthMap): AuthMap {
     const [roles, users, accounts] = [sourceOf("mapRoles"), sourceOf("mapUsers"), sourceOf("mapAccounts")];
     return new AuthMap(roles.mapRoles, users.mapUsers, accounts.mapAccounts);
+  }
+
+  /** The entries in force. */
+  get entries(): Entry[] {
+    return [...new Map([...this.mapUsers.byArn, ...this.mapRoles.byArn]).values()];
   }
 
   /** The entries that some caller can match. */
@@ -75,7 +82,8 @@ export class AuthMap {
 
   /** The entry that the holder of a role's or user's ARN gets. */
   entryFor(arn: string): Entry | undefined {
-    return this.byArn.get(withoutPath(arn).toLowerCase());
+    const key = withoutPath(arn).toLowerCase();
+    return this.mapRoles.byArn.get(key) ?? this.mapUsers.byArn.get(key);
   }
 
   entryForRole(role: Role, account: Account | undefined): Entry | undefined {
@@ -85,7 +93,7 @@ export class AuthMap {
 
   /** Entries that bear the role's name, whatever their path or account. */
   spellingsOf(role: Role): Entry[] {
-    return this.byRoleName.get(role.key) ?? [];
+    return [this.mapRoles, this.mapUsers].flatMap(({ byRoleName }) => byRoleName.get(role.key) ?? []);
   }
 }
 

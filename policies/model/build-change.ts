@@ -11,7 +11,7 @@ import { type Pair, pairsIn, type Plan } from "./plan";
 import type { Resource } from "./resource";
 import type { Live } from "./run";
 import { NO_CLUSTER } from "./stack";
-import { isFields } from "./value";
+import { type Fields, isFields } from "./value";
 import { createFails, declaredMap, declarerOf, deletesMapRoles, keysSentBy } from "./writes";
 
 /** The roles that other stacks run on a cluster with these names. */
@@ -36,8 +36,17 @@ function isReplaced(plan: Plan, before: Resource, after: Resource, declarations:
   return isReplacedCluster(before, after) || (isUpdating && declarations.some(reachesSuccessor));
 }
 
+/** An update asks again for each new role. */
+const parsedData = new WeakMap<Fields, AuthMap>();
+
+function parseOnce(data: Fields): AuthMap {
+  const map = parsedData.get(data) ?? AuthMap.parse(data);
+  parsedData.set(data, map);
+  return map;
+}
+
 function observedMap(plan: Plan, live: Live, declaration: Declaration | undefined): AuthMap | undefined {
-  if (live.state === "present") return AuthMap.parse(live.data);
+  if (live.state === "present") return parseOnce(live.data);
   if (live.state === "absent") return EMPTY_MAP;
   const stored = declaration?.resource.outputs?.data;
   return plan.run.kind === "audit" && isFields(stored) ? AuthMap.parse(stored) : undefined;
@@ -87,20 +96,19 @@ export function buildChange(
     declarations = pairs.map((pair) => versionsIn(plan, pair, ref.key));
   }
 
-  const grants = grantsIn(plan, "after", pairs, ref.key);
-  const grantsBefore = grantsIn(plan, "before", pairs, ref.key);
   const cluster = describeCluster(ref, {
     before: isNew ? undefined : deployed,
     after: planned,
     isNew,
-    hasAccessEntries: grants.all.length + grantsBefore.all.length > 0,
+    hasAccessEntries: [plan.before, plan.after].some((stack) => stack.clustersWithGrants.has(ref.key)),
   });
   if (cluster.modeBefore === "API") return undefined;
 
   // With no state to compare with, every node is taken to be running.
   const groups = pairs
     .flatMap((pair) => groupsOf(run.deployed ? pair : { ...pair, before: pair.after }, ref.key))
-    .concat(external(cluster.names).map(externalGroup));
+    .concat(external(cluster.names).map(externalGroup))
+    .filter(({ role }) => plan.role === undefined || plan.role === role?.key);
   const steps = stepsOf(plan, declarations, live);
   const sent = new Set(steps.flatMap(keysSentBy));
   const declaration =
@@ -112,6 +120,7 @@ export function buildChange(
     run,
     cluster,
     isPartial: plan.seen !== undefined,
+    isOfOneRole: plan.role !== undefined,
     awaitsDeclaration: declarations.some(({ before, isUnseen }) => before && isUnseen),
     steps,
     declaration,
@@ -132,8 +141,8 @@ export function buildChange(
       ...(sent.size > 0 ? groupsOfNoCluster(plan, before) : []),
     ],
     hasUntracedCluster: !isNamed(ref) && [...plan.after.clusters.values()].some(isNamed),
-    grantsBefore,
-    grants,
+    grantsBefore: grantsIn(plan, "before", pairs, ref.key),
+    grants: grantsIn(plan, "after", pairs, ref.key),
     releases: releasesIn(pairs),
   };
 }

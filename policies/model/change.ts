@@ -13,6 +13,8 @@ export interface Change {
   readonly cluster: Cluster;
   /** Resources are still being registered, so deletions do not show yet. */
   readonly isPartial: boolean;
+  /** It holds the nodes and access entries of only one role, which an update is about to use anew. */
+  readonly isOfOneRole: boolean;
   /** A deployed declaration has yet to be registered, so the map may still change. */
   readonly awaitsDeclaration: boolean;
 

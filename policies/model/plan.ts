@@ -11,6 +11,8 @@ export interface Plan {
    * deployed version stands in for each of the others.
    */
   readonly seen?: ReadonlySet<string>;
+  /** The key of the one role that is in question. The nodes and access entries of others are left out. */
+  readonly role?: string;
 }
 
 /** One resource before and after the run. */
@@ -21,8 +23,8 @@ export interface Pair {
 }
 
 /** In a fixed order, because the engine hands resources over in a random one. */
-export function pairsIn({ before, after, seen }: Plan, clusterKey: string): Pair[] {
-  const keys = new Set([...before.memberKeys(clusterKey), ...after.memberKeys(clusterKey)]);
+export function pairsIn({ before, after, seen, role }: Plan, clusterKey: string): Pair[] {
+  const keys = new Set([...before.memberKeys(clusterKey, role), ...after.memberKeys(clusterKey, role)]);
   return [...keys].sort().map((key) => ({
     before: before.member(key),
     after: after.member(key),

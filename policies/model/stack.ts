@@ -45,9 +45,15 @@ export interface Member {
 /** The key under which nodes of no known cluster are kept. */
 export const NO_CLUSTER = "none";
 
-function clusterKeysOf(member: Member): string[] {
-  const ofNodes = member.nodes.map(({ cluster }) => cluster?.key ?? NO_CLUSTER);
-  return member.cluster ? [member.cluster.key, ...ofNodes] : ofNodes;
+/** Stands for a role, where a member bears on all of them. No role's name can hold a space. */
+const EVERY_ROLE = "every role";
+
+/** The keys of the clusters that a member belongs to, each with that of the role it concerns there. */
+function placesOf({ cluster, declaration, accessEntry, nodes }: Member): [string, string?][] {
+  const ofNodes = nodes.map((some): [string, string?] => [some.cluster?.key ?? NO_CLUSTER, some.role?.key]);
+  if (!cluster) return ofNodes;
+  const isAnyones = accessEntry && !accessEntry.arn && !accessEntry.role;
+  return [[cluster.key, (declaration ?? isAnyones) ? EVERY_ROLE : accessEntry?.role?.key], ...ofNodes];
 }
 
 /** One version of a stack, deployed or planned, with its resources sorted by cluster. */
@@ -55,10 +61,11 @@ export class Stack {
   readonly inventory = new Inventory();
   /** Every cluster that the stack holds or refers to. */
   readonly clusters = new Map<string, ClusterRef>();
-  /** The keys of the roles that nodes use, or once used. */
-  readonly nodeRoles = new Set<string>();
+  /** The keys of the clusters that the stack gives an access entry. */
+  readonly clustersWithGrants = new Set<string>();
   private readonly members = new Map<string, Member>();
-  private readonly keysByCluster = new Map<string, Set<string>>();
+  /** The keys of members, by cluster and then by role. */
+  private readonly places = new Map<string, Map<string | undefined, Set<string>>>();
 
   /** The places that the stack's declarations write to, as far as their providers show. */
   private readonly destinations = new Set<string>();
@@ -84,9 +91,11 @@ export class Stack {
     return this.members.get(key);
   }
 
-  /** The keys of the resources that belong, or once belonged, to a cluster. */
-  memberKeys(clusterKey: string): ReadonlySet<string> {
-    return this.keysByCluster.get(clusterKey) ?? new Set();
+  /** The keys of the resources that belong, or once belonged, to a cluster, or to one role on it. */
+  memberKeys(clusterKey: string, role?: string): string[] {
+    const byRole = this.places.get(clusterKey);
+    const roles = role === undefined ? [...(byRole?.keys() ?? [])] : [role, EVERY_ROLE];
+    return roles.flatMap((key) => [...(byRole?.get(key) ?? [])]);
   }
 
   private note(resource: Resource): void {
@@ -128,11 +137,11 @@ export class Stack {
     for (const cluster of [member.cluster, ...member.nodes.map((nodes) => nodes.cluster)]) {
       if (cluster) this.clusters.set(cluster.key, cluster);
     }
-
-    for (const { role } of member.nodes) if (role) this.nodeRoles.add(role.key);
-    for (const clusterKey of clusterKeysOf(member)) {
-      const keys = this.keysByCluster.get(clusterKey) ?? new Set<string>();
-      this.keysByCluster.set(clusterKey, keys.add(keyOf(resource)));
+    if (member.accessEntry && member.cluster) this.clustersWithGrants.add(member.cluster.key);
+    for (const [clusterKey, role] of placesOf(member)) {
+      const byRole = this.places.get(clusterKey) ?? new Map<string | undefined, Set<string>>();
+      byRole.set(role, (byRole.get(role) ?? new Set<string>()).add(keyOf(resource)));
+      this.places.set(clusterKey, byRole);
     }
   }
 }

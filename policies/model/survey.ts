@@ -7,6 +7,7 @@ import type { Nodes } from "./nodes";
 import type { Plan } from "./plan";
 import { type Provider, readProvider } from "./provider";
 import { keyOf, type Resource } from "./resource";
+import type { Role } from "./role";
 import type { Live, Run } from "./run";
 import { type Member, Stack } from "./stack";
 
@@ -20,6 +21,16 @@ export interface Sources {
 }
 
 const UNREAD: Live = { state: "unread" };
+
+/** What there is to judge: a cluster, or only one role on it. */
+interface Stake {
+  readonly cluster: ClusterRef;
+  readonly role?: string;
+}
+
+function stakeIn(cluster: ClusterRef | undefined, role: Role | undefined): Stake[] {
+  return cluster && role ? [{ cluster, role: role.key }] : [];
+}
 
 function needOf({ cluster, role, kind, isMappedByEks }: Nodes): string {
   return JSON.stringify([cluster?.key, role?.key, kind, isMappedByEks]);
@@ -52,7 +63,7 @@ export class Survey {
   register(resource: Resource, sources: Sources): Promise<Change[]> {
     const { plan, key } = this.note(resource);
     const [before, after] = [plan.before.member(key), plan.after.member(key)];
-    return this.changes(plan, after ? this.clustersAtStake(plan, before, after) : [], sources);
+    return this.changes(plan, after ? this.stakesOf(before, after) : [], sources);
   }
 
   /** Judges the whole stack. Whatever is deployed and not among these resources is being deleted. */
@@ -61,30 +72,33 @@ export class Survey {
       this.run.kind === "audit" ? this.before : new Stack(this.survivors(given), this.run.environment);
     const refs = new Map([...this.before.clusters, ...after.clusters]);
     const sorted = [...refs.values()].sort((a, b) => a.key.localeCompare(b.key, "en"));
-    return this.changes({ run: this.run, before: this.before, after }, sorted, sources);
+    return this.changes(
+      { run: this.run, before: this.before, after },
+      sorted.map((cluster) => ({ cluster })),
+      sources,
+    );
   }
 
-  private clustersAtStake(plan: Plan, before: Member | undefined, after: Member): ClusterRef[] {
+  private stakesOf(before: Member | undefined, after: Member): Stake[] {
     if (after.declaration ?? before?.declaration) {
       // Until the cluster's outputs show, an unknown address may be a new cluster's.
       if (after.declaration?.provider.hasUnknownTarget) return [];
       const refs = [before?.cluster, after.cluster].filter((ref) => ref !== undefined);
-      return [...new Map(refs.map((ref) => [ref.key, ref])).values()];
+      return [...new Map(refs.map((cluster) => [cluster.key, { cluster }])).values()];
     }
     // A preview does no harm, so it leaves the rest to the whole stack.
     if (this.run.kind !== "update") return [];
-    // Judging a cluster again for each of many people, or of many like machines, would take quadratic time.
-    const role = after.accessEntry?.role;
-    if (role && after.cluster && plan.after.nodeRoles.has(role.key)) return [after.cluster];
-    // A cluster is registered before the access entries that its new mode needs.
-    if (after.cluster) return [];
+    // Of the members that name a cluster, this leaves out the cluster itself: it is registered
+    // before the access entries that its new mode needs.
+    if (after.cluster) return stakeIn(after.cluster, after.accessEntry?.role);
 
+    // Judging a role again for each of many like machines would take quadratic time.
     const known = new Set(before?.nodes.map(needOf));
     const fresh = after.nodes.filter(
       (nodes) => !known.has(needOf(nodes)) && !this.judgedNeeds.has(needOf(nodes)),
     );
     for (const nodes of fresh) this.judgedNeeds.add(needOf(nodes));
-    return fresh.flatMap(({ cluster }) => cluster ?? []);
+    return fresh.flatMap(({ cluster, role }) => stakeIn(cluster, role));
   }
 
   /** Deployed resources that Pulumi leaves alone go on existing, in the program or not. */
@@ -121,8 +135,9 @@ export class Survey {
     };
   }
 
-  private async changes(plan: Plan, refs: ClusterRef[], sources: Sources): Promise<Change[]> {
-    const changes = refs.map(async (ref) => {
+  private async changes(whole: Plan, stakes: Stake[], sources: Sources): Promise<Change[]> {
+    const changes = stakes.map(async ({ cluster: ref, role }) => {
+      const plan = { ...whole, role };
       const blind = buildChange(plan, ref, UNREAD, sources.externalRoles);
       const provider = blind && providerToRead(plan, blind);
       if (!provider || provider.hasUnknownTarget || !sources.readLive) return blind;

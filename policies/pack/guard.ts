@@ -5,7 +5,7 @@ import type { Change } from "../model/change";
 import { parseUrn, type Resource } from "../model/resource";
 import { isMemberType, isRelevantType } from "../model/stack";
 import { type ReadLive, type Sources, Survey } from "../model/survey";
-import { Configuration } from "../rules/configuration";
+import { Configuration, occasionAt } from "../rules/configuration";
 import { HAZARDS } from "../rules/index";
 import { failureOf, judge, messageOf } from "../rules/judge";
 import { Outbox, type Report } from "./outbox";
@@ -106,8 +106,10 @@ export class Guard {
     stack: readonly string[],
     find: (sources: Sources) => Promise<Change[]>,
   ) {
-    const today = new Date().toISOString().slice(0, 10);
-    const configuration = (this.configuration ??= new Configuration(this.options, { stack, today }));
+    const configuration = (this.configuration ??= new Configuration(
+      this.options,
+      occasionAt(new Date(), stack),
+    ));
     const readLive = this.start && configuration.readsCluster ? this.readLive : undefined;
     try {
       const changes = await find({ externalRoles: configuration.externalRoles, readLive });

@@ -80,4 +80,5 @@ export const liveEntries: Rule = {
       ...vanishedEntries(change),
     ];
   },
+  checkRole: vanishedEntries,
 };

@@ -2,7 +2,7 @@ import { type Change, currentMap, isAudit, overwrites } from "../model/change";
 import { defectIn, type Gap, gapsIn, NO_ENTRY } from "../model/coverage";
 import { EXTERNAL_KINDS, isAdded, isRunning, remains, type RoleUse } from "../model/node-use";
 import { accessEntryType, addAccessEntry, addEntry } from "./common/fixes";
-import type { Finding, Rule } from "./common/rule";
+import type { Finding, Rule, RuleOptions } from "./common/rule";
 import { CLUSTER, listOf, oneOf, record, STACK, string } from "./common/schema";
 import { capitalise, clusterName, nodesName, quote, resourceName, roleArn, roleName } from "./common/words";
 
@@ -95,6 +95,14 @@ const WORDINGS: Partial<Record<Gap["standing"], (change: Change, gap: Gap) => Wo
   revoked,
 };
 
+function check(change: Change, { allowSameRunRetirement }: RuleOptions): Finding[] {
+  return gapsIn(change, allowSameRunRetirement).flatMap((gap) => {
+    const { role, kind } = gap.use;
+    const wording = WORDINGS[gap.standing]?.(change, gap);
+    return wording ? { ...wording, subject: `${role.key} ${kind}`, arn: roleArn(change, role) } : [];
+  });
+}
+
 export const nodeRolesMapped: Rule = {
   name: "aws-auth-node-roles-mapped",
   description: "Nodes go NotReady when their role has no working entry.",
@@ -116,10 +124,6 @@ export const nodeRolesMapped: Rule = {
     ),
     allowSameRunRetirement: { type: "boolean", description: "true or false" },
   },
-  check: (change, { allowSameRunRetirement }) =>
-    gapsIn(change, allowSameRunRetirement).flatMap((gap) => {
-      const { role, kind } = gap.use;
-      const wording = WORDINGS[gap.standing]?.(change, gap);
-      return wording ? { ...wording, subject: `${role.key} ${kind}`, arn: roleArn(change, role) } : [];
-    }),
+  check,
+  checkRole: check,
 };

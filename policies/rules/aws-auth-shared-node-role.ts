@@ -55,6 +55,12 @@ export function isNewClash(change: Change, { one, other }: Sharing): boolean {
   return isAudit(change) || [...one, ...other].some(isAdded);
 }
 
+function newClashes(change: Change): Finding[] {
+  return fargateClashes(change)
+    .filter((clash) => isNewClash(change, clash))
+    .map((clash) => fargateClash(change, clash));
+}
+
 export const sharedNodeRole: Rule = {
   name: "aws-auth-shared-node-role",
   description: "EKS rewrites the entry of a role that different kinds of node share.",
@@ -65,8 +71,7 @@ export const sharedNodeRole: Rule = {
     ...managedRoleSharers(change)
       .filter(({ one }) => !change.isPartial && one.every(({ fate }) => fate === "removed"))
       .map((sharing) => lastManagedGroup(change, sharing)),
-    ...fargateClashes(change)
-      .filter((clash) => isNewClash(change, clash))
-      .map((clash) => fargateClash(change, clash)),
+    ...newClashes(change),
   ],
+  checkRole: newClashes,
 };

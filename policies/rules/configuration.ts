@@ -12,6 +12,10 @@ export interface Occasion {
   readonly today: string;
 }
 
+export function occasionAt(time: Date, stack: readonly string[]): Occasion {
+  return { stack, today: time.toISOString().slice(0, 10) };
+}
+
 interface Scope {
   readonly stack?: string;
   readonly cluster?: string;

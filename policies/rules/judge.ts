@@ -61,8 +61,9 @@ interface Ruling {
 }
 
 function rulings(rule: Rule, change: Change, configuration: Configuration): Ruling[] {
-  if (!configuration.isEnabled(rule.name)) return [];
-  return run(rule.check, change, configuration).map((finding) => {
+  const check = change.isOfOneRole ? rule.checkRole : rule.check;
+  if (!check || !configuration.isEnabled(rule.name)) return [];
+  return run(check, change, configuration).map((finding) => {
     const exemption = configuration.exemptionFor(rule.name, change.cluster.names, finding);
     return { finding, exemption, isExempt: !!exemption && exemption.expires >= configuration.occasion.today };
   });
@@ -109,6 +110,7 @@ function warning(change: Change, id: string, findings: Finding[]): Violation {
 }
 
 function warnings(change: Change, configuration: Configuration): Violation[] {
+  if (change.isOfOneRole) return [];
   const inUse = { id: EXEMPTION_IN_USE, check: () => exemptionsInUse(change, configuration), isEarly: false };
   return [...WARNINGS, inUse]
     .filter(({ id, isEarly }) => !configuration.silences(id) && (isEarly === true || !change.isPartial))

@@ -11,6 +11,7 @@ const SIZES = {
   "entries in the map": 100,
   "new access entries": 100,
   "node groups, each on its own role": 100,
+  "new node groups, each on a new role": 100,
 };
 
 /** Runs in a process of its own, whose peak memory is then this run's. */

@@ -43,6 +43,11 @@ const STACKS = {
       nodes: times(size, (i) => r.selfManaged(`pool-${i}`)),
       map: { metadata: { labels } },
     }),
+  "new node groups, each on a new role": (size, labels) =>
+    r.stack({
+      roles: [r.EC2("nodes"), ...times(labels.a ? size : 0, (i) => r.EC2(`pool-${i}`))],
+      late: times(labels.a ? size : 0, (i) => r.selfManaged(`pool-${i}`)),
+    }),
 };
 
 module.exports = { STACKS };

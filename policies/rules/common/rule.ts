@@ -33,4 +33,6 @@ export interface PolicyInfo {
 
 export interface Rule extends PolicyInfo {
   readonly check: Check;
+  /** The part of the check that holds for one role taken alone. An update runs it before each new use of a role. */
+  readonly checkRole?: Check;
 }
