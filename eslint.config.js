@@ -3,9 +3,10 @@ const { defineConfig } = require("eslint/config");
 const globals = require("globals");
 const typescript = require("typescript-eslint");
 
-const IO = ["node:child_process", "node:fs", "node:fs/*", "node:net", "node:http*", "node:os", "@pulumi/*"];
+const NODE_IO = ["child_process", "fs", "net", "http", "https", "os"];
+const IO = [...NODE_IO, ...NODE_IO.map((name) => `node:${name}`), "@pulumi/*"];
 const PROVIDER_SDKS = ["@pulumi/*", "!@pulumi/policy"];
-const WIRING = ["**/cli/**", "../index", "../library", "../pack/**"];
+const WIRING = ["**/cli/**", "../index", "../../index", "**/library", "**/pack/**"];
 
 /** Imports point one way: index, pack and cli -> rules and evidence -> model. */
 function layer(files, forbidden) {
