@@ -70,7 +70,7 @@ export function clusterOfProvider(
   const registered = provider.resource && inventory.withUrn(provider.resource.urn);
   const siblings = () =>
     parentTypeOf(resource) && resource.parent
-      ? inventory.clusters().filter((c) => c.parent === resource.parent)
+      ? inventory.ofKind("cluster").filter((c) => c.parent === resource.parent)
       : [];
   // An EKS address that no cluster of this stack has belongs to another, whatever the program's shape.
   const couldServe = (cluster: Resource) => {

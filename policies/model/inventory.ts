@@ -8,7 +8,8 @@ export type Kind =
   | "launchConfiguration"
   | "launchTemplate"
   | "groupTag"
-  | "accessPolicy";
+  | "accessPolicy"
+  | "release";
 
 /** The types that other resources refer to, and the properties that they are looked up by. */
 const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
@@ -33,6 +34,7 @@ const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
     "aws:eks/accessPolicyAssociation:AccessPolicyAssociation",
     { kind: "accessPolicy", names: ["principalArn"] },
   ],
+  ["kubernetes:helm.sh/v3:Release", { kind: "release", names: [] }],
 ]);
 
 export function kindOf(type: string): Kind | undefined {
@@ -66,8 +68,8 @@ export interface Link {
 export class Inventory {
   private readonly byKey = new Map<string, Resource>();
   private readonly keysByUrn = new Map<string, string>();
-  private readonly keysByName = new Map<string, Set<string>>();
-  private readonly clusterKeys = new Set<string>();
+  /** A label is a kind, alone or with one of a resource's names. */
+  private readonly keysByLabel = new Map<string, Set<string>>();
 
   /** Takes the place of an earlier version of the same resource. */
   add(resource: Resource): void {
@@ -87,13 +89,13 @@ export class Inventory {
     return this.withKey(this.keysByUrn.get(urn));
   }
 
-  clusters(): Resource[] {
-    return this.all(this.clusterKeys).filter((cluster) => !cluster.awaitingDeletion);
+  ofKind(kind: Kind): Resource[] {
+    return this.all(this.keysByLabel.get(kind) ?? []).filter((resource) => !resource.awaitingDeletion);
   }
 
   named(kind: Kind, name: string | undefined): Resource[] {
     if (name === undefined) return [];
-    return this.all(this.keysByName.get(`${kind} ${name.toLowerCase()}`) ?? []);
+    return this.all(this.keysByLabel.get(`${kind} ${name.toLowerCase()}`) ?? []);
   }
 
   among(kind: Kind, urns: readonly string[] = []): Resource[] {
@@ -127,11 +129,10 @@ export class Inventory {
   private indexesOf(resource: Resource): Set<string>[] {
     const kind = kindOf(resource.type);
     if (!kind) return [];
-    const indexes = namesOf(resource).map((name) => {
-      const keys = this.keysByName.get(`${kind} ${name}`) ?? new Set<string>();
-      this.keysByName.set(`${kind} ${name}`, keys);
+    return [kind, ...namesOf(resource).map((name) => `${kind} ${name}`)].map((label) => {
+      const keys = this.keysByLabel.get(label) ?? new Set<string>();
+      this.keysByLabel.set(label, keys);
       return keys;
     });
-    return kind === "cluster" ? [...indexes, this.clusterKeys] : indexes;
   }
 }

@@ -4,7 +4,7 @@ import { machinesOf, machinesOfCloudFormation, type MachinePaths } from "./machi
 import type { NodeKind } from "./node-entry";
 import type { Resource } from "./resource";
 import { type Role, rolesAt, rolesOfProfilesAt } from "./role";
-import { texts } from "./value";
+import { pick, texts } from "./value";
 
 /** The nodes that one resource runs on one role. */
 export interface Nodes {
@@ -70,6 +70,25 @@ function nodeClass(kindOf: (resource: Resource) => NodeKind): Reader {
 
 const karpenterClass = nodeClass((r) => kindOfImage(r, "spec.amiFamily", "spec.amiSelectorTerms.alias"));
 
+const DEFAULT_PROFILE = ["values.settings.aws.defaultInstanceProfile", "values.aws.defaultInstanceProfile"];
+
+/** A node template that names no profile gets the default of the Helm Release that installed Karpenter. */
+const karpenterTemplate: Reader = (template, surroundings) => {
+  const { inventory, hostOf } = surroundings;
+  const defaultRole = () =>
+    inventory
+      .ofKind("release")
+      .filter((release) => hostOf(release)?.key === hostOf(template)?.key)
+      .flatMap((release) => rolesOfProfilesAt(inventory, release, DEFAULT_PROFILE))
+      .find((role) => role);
+  const namesOne = ["spec.instanceProfile", "spec.launchTemplate"].some(
+    (path) => pick(template.inputs, path).length > 0,
+  );
+  return karpenterClass(template, surroundings).map((nodes) =>
+    namesOne ? nodes : { ...nodes, role: defaultRole() },
+  );
+};
+
 function hybrid(rolePath: string): Reader {
   return (resource, { inventory }) =>
     rolesAt(inventory, resource, [rolePath]).map((role) => ({ kind: "hybrid", role, isUnproven: true }));
@@ -104,7 +123,7 @@ const READERS = new Map<string, Reader>([
   ["aws-native:ec2:Instance", instance],
   ["aws:cloudformation/stack:Stack", (stack, { inventory }) => machinesOfCloudFormation(inventory, stack)],
   ["kubernetes:karpenter.k8s.aws:EC2NodeClass", karpenterClass],
-  ["kubernetes:karpenter.k8s.aws:AWSNodeTemplate", karpenterClass],
+  ["kubernetes:karpenter.k8s.aws:AWSNodeTemplate", karpenterTemplate],
   ["kubernetes:eks.amazonaws.com:NodeClass", nodeClass(() => "auto")],
   ["aws:ssm/activation:Activation", hybrid("iamRole")],
   ["aws:rolesanywhere/profile:Profile", hybrid("roleArns")],

@@ -31,6 +31,11 @@ const configuration = (options) =>
 const cloudFormation = (inputs, options) => resource("aws:cloudformation/stack:Stack", "x", inputs, options);
 const nodeClass = (type, spec) => resource(`kubernetes:${type}`, "x", { spec }, { provider: k8s });
 const KARPENTER = "karpenter.k8s.aws/v1:EC2NodeClass";
+const nodeTemplate = (spec) => nodeClass("karpenter.k8s.aws/v1alpha1:AWSNodeTemplate", spec);
+const release = (name, values, provider = k8s) =>
+  resource("kubernetes:helm.sh/v3:Release", name, { values }, { provider });
+const HELM_DEFAULT = { aws: { defaultInstanceProfile: "x" } };
+const lab = r.provider({ kubeconfig: r.kubeconfig("lab") }, { name: "lab" });
 const YAML_TEMPLATE = `
     Resources:
       NodeGroup:
@@ -314,15 +319,25 @@ verdicts("kinds of node", [
   ["a node class with a profile", dropped([nodeClass(KARPENTER, { instanceProfile: "x" })]), BLOCK],
   [
     "a node template with a launch template",
-    dropped([
-      template("x"),
-      nodeClass("karpenter.k8s.aws/v1alpha1:AWSNodeTemplate", { launchTemplate: "x" }),
-    ]),
+    dropped([template("x"), nodeTemplate({ launchTemplate: "x" })]),
     BLOCK,
   ],
+  ["a node template that leaves the role to Helm", dropped([nodeTemplate({})]), REMOVED, UNTRACED],
   [
-    "a node template that leaves the role to Helm",
-    dropped([nodeClass("karpenter.k8s.aws/v1alpha1:AWSNodeTemplate", {})]),
+    "a node template on the default profile of Karpenter's Helm Release",
+    dropped([release("other", UNKNOWN), release("karpenter", { settings: HELM_DEFAULT }), nodeTemplate({})]),
+    BLOCK,
+  ],
+  ["the same in an older chart", dropped([release("karpenter", HELM_DEFAULT), nodeTemplate({})]), BLOCK],
+  [
+    "the same where the Release is on another cluster",
+    dropped([lab, release("karpenter", HELM_DEFAULT, lab), nodeTemplate({})]),
+    REMOVED,
+    UNTRACED,
+  ],
+  [
+    "a node template whose own profile outranks Helm's",
+    dropped([release("karpenter", HELM_DEFAULT), nodeTemplate({ instanceProfile: "elsewhere" })]),
     REMOVED,
     UNTRACED,
   ],
