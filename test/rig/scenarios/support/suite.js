@@ -5,8 +5,8 @@ const { scenarios } = require("..");
 const INSTALL_TIMEOUT_MS = 60 * 60_000;
 const SCENARIO_TIMEOUT_MS = 10 * 60_000;
 
-/** Declares a mocha suite that runs every scenario, on a new stack each, on one setting of the rig. */
-function describeScenarios(setting) {
+/** Declares a mocha suite that runs the scenarios, on a new stack each, on one setting of the rig. */
+function describeScenarios(setting, { only = scenarios, runtimes } = {}) {
   describe(`scenarios on the ${setting} rig`, function () {
     this.timeout(SCENARIO_TIMEOUT_MS);
     let rig;
@@ -14,13 +14,13 @@ function describeScenarios(setting) {
 
     before(async function () {
       this.timeout(INSTALL_TIMEOUT_MS);
-      rig = await startRig(setting);
+      rig = await startRig(setting, runtimes);
     });
     beforeEach(async () => (stack = await rig.newStack()));
     afterEach(() => stack?.close());
     after(() => rig?.stop());
 
-    for (const { name, run } of scenarios) it(name, () => run(stack));
+    for (const { name, run } of only) it(name, () => run(stack));
   });
 }
 
