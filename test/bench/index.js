@@ -1,11 +1,12 @@
-// npm run bench -- [previews] [scaling] [check] [--sizes 100,2000] [--rounds N]
+// npm run bench -- [previews] [profile] [scaling] [check] [--sizes 100,2000] [--rounds N]
 const os = require("node:os");
 const { parseArgs } = require("node:util");
 const { benchCheck } = require("./check");
 const { benchPreviews } = require("./previews");
+const { benchProfile } = require("./profile");
 const { benchScaling } = require("./scaling");
 
-const PARTS = { previews: benchPreviews, scaling: benchScaling, check: benchCheck };
+const PARTS = { previews: benchPreviews, profile: benchProfile, scaling: benchScaling, check: benchCheck };
 
 async function main() {
   const { values, positionals } = parseArgs({

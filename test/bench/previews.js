@@ -46,19 +46,22 @@ async function deploy(stack, size, eks) {
   stack.write(program, { size, eks, label: "b" });
 }
 
-/** Both packs load from the same node_modules, and note their usage as they go: the engine kills them. */
-function meteredPack(stack, name, source) {
+/** Every pack loads from the same node_modules. */
+function packOf(stack, name, source) {
   const folder = path.join(stack.dir, "..", name);
-  const usage = path.join(folder, "usage.json");
   fs.mkdirSync(folder);
   fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
   fs.writeFileSync(path.join(folder, "PulumiPolicy.yaml"), "runtime: nodejs\n");
   fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name, version: "1.0.0" }));
+  fs.writeFileSync(path.join(folder, "index.js"), source);
+  return folder;
+}
+
+/** The pack notes its usage as it goes, because the engine kills it. */
+function meteredPack(stack, name, source) {
+  const usage = path.join(stack.dir, "..", `${name}-usage.json`);
   const meter = `fs.appendFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage()) + "\\n")`;
-  fs.writeFileSync(
-    path.join(folder, "index.js"),
-    `const fs = require("fs"); setInterval(() => ${meter}, 25);\n${source}`,
-  );
+  const folder = packOf(stack, name, `const fs = require("fs"); setInterval(() => ${meter}, 25);\n${source}`);
   return async () => {
     const { output } = await preview(stack, "--policy-pack", folder);
     assert.match(output, new RegExp(`${name}@v`));
@@ -125,4 +128,4 @@ async function benchPreviews({ sizes, rounds }) {
   }
 }
 
-module.exports = { benchPreviews };
+module.exports = { ROOT, benchPreviews, deploy, packOf, preview };
