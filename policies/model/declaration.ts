@@ -1,4 +1,5 @@
 import { AuthMap, type MapKey } from "./auth-map";
+import { HELM_RELEASE } from "./inventory";
 import { type Provider, readProvider } from "./provider";
 import { parentTypeOf, type Resource } from "./resource";
 import type { Environment } from "./run";
@@ -6,7 +7,6 @@ import { at, isOpaque, text, texts } from "./value";
 
 const CONFIG_MAP = "kubernetes:core/v1:ConfigMap";
 const PATCH = "kubernetes:core/v1:ConfigMapPatch";
-const HELM_RELEASE = "kubernetes:helm.sh/v3:Release";
 
 export const DECLARING_TYPES: readonly string[] = [CONFIG_MAP, PATCH, HELM_RELEASE];
 

@@ -11,6 +11,8 @@ export type Kind =
   | "accessPolicy"
   | "release";
 
+export const HELM_RELEASE = "kubernetes:helm.sh/v3:Release";
+
 /** The types that other resources refer to, and the properties that they are looked up by. */
 const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
   ["aws:eks/cluster:Cluster", { kind: "cluster", names: ["name", "arn", "endpoint"] }],
@@ -34,7 +36,7 @@ const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
     "aws:eks/accessPolicyAssociation:AccessPolicyAssociation",
     { kind: "accessPolicy", names: ["principalArn"] },
   ],
-  ["kubernetes:helm.sh/v3:Release", { kind: "release", names: [] }],
+  [HELM_RELEASE, { kind: "release", names: [] }],
 ]);
 
 export function kindOf(type: string): Kind | undefined {

@@ -1,4 +1,4 @@
-// Where the pack's process spends its CPU in one real preview, from its start to its last verdict.
+// Where the pack's process spends its CPU in one real preview, from its start until the stack is judged.
 const fs = require("node:fs");
 const path = require("node:path");
 const { startRig } = require("../rig");
@@ -13,7 +13,7 @@ const PARTS = [
   ["Node: loading, garbage collection, I/O", /^/],
 ];
 
-/** The pack's index.js. The engine kills a pack, so it saves the profile at each stack verdict. */
+/** The pack's index.js. The engine kills a pack, so it saves the profile once the stack is judged. */
 function profiledPack(root, file) {
   const session = new (require("inspector").Session)();
   session.connect();
