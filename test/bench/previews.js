@@ -4,13 +4,13 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { startRig } = require("../rig");
+const { REPOSITORY } = require("../support/repository");
 const { alternate, header, row } = require("./measure");
 
-const ROOT = path.resolve(__dirname, "../..");
-const roundsFor = (size) => (size <= 100 ? 15 : size <= 2000 ? 5 : 1);
+const roundsFor = (size) => (size <= 2000 ? 15 : 3);
 
 /** One resource in ten is an IAM role, which the pack has to decode. */
-function program({ size, eks, label }) {
+async function program({ size, eks, label }) {
   const pulumi = require("@pulumi/pulumi");
   const kit = require("./kit");
   const tags = { team: "platform", environment: "prod", "cost-centre": "4711" };
@@ -19,7 +19,9 @@ function program({ size, eks, label }) {
   });
   for (let i = 0; i < size; i++) {
     const type = i % 10 === 0 ? "aws:iam/role:Role" : "aws:sqs/queue:Queue";
-    kit.resource(type, `item-${i}`, { name: `item-${i}`, policy, tags });
+    const { urn } = kit.resource(type, `item-${i}`, { name: `item-${i}`, policy, tags });
+    // With 20,000 registrations pending, the program's own heap would dwarf what is being measured.
+    if (i % 2000 === 1999) await new Promise((resolve) => urn.apply(resolve));
   }
   if (!eks) return;
   const cluster = kit.cluster("shop");
@@ -50,7 +52,7 @@ async function deploy(stack, size, eks) {
 function packOf(stack, name, source) {
   const folder = path.join(stack.dir, "..", name);
   fs.mkdirSync(folder);
-  fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
+  fs.symlinkSync(path.join(REPOSITORY, "node_modules"), path.join(folder, "node_modules"));
   fs.writeFileSync(path.join(folder, "PulumiPolicy.yaml"), "runtime: nodejs\n");
   fs.writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name, version: "1.0.0" }));
   fs.writeFileSync(path.join(folder, "index.js"), source);
@@ -106,7 +108,7 @@ async function benchPreviews({ sizes, rounds }) {
             "empty",
             'new (require("@pulumi/policy").PolicyPack)("empty", { policies: [] });',
           ),
-          guard: meteredPack(stack, "aws-auth-guard", `require(${JSON.stringify(ROOT)});`),
+          guard: meteredPack(stack, "aws-auth-guard", `require(${JSON.stringify(REPOSITORY)});`),
         });
         const both = (measure, digits) =>
           ["empty", "guard"].map((name) => times.of(name, measure).toFixed(digits)).join(" → ");
@@ -128,4 +130,4 @@ async function benchPreviews({ sizes, rounds }) {
   }
 }
 
-module.exports = { ROOT, benchPreviews, deploy, packOf, preview };
+module.exports = { benchPreviews, deploy, packOf, preview };

@@ -2,8 +2,9 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { startRig } = require("../rig");
+const { REPOSITORY } = require("../support/repository");
 const { header, row } = require("./measure");
-const { ROOT, deploy, packOf, preview } = require("./previews");
+const { deploy, packOf, preview } = require("./previews");
 
 const SIZE = 2000;
 const PARTS = [
@@ -50,7 +51,7 @@ async function benchProfile() {
     const stack = await rig.newStack();
     await deploy(stack, SIZE, false);
     const file = path.join(stack.dir, "profile.json");
-    const source = `(${profiledPack})(...${JSON.stringify([ROOT, file])});`;
+    const source = `(${profiledPack})(...${JSON.stringify([REPOSITORY, file])});`;
     await preview(stack, "--policy-pack", packOf(stack, "aws-auth-guard", source));
     const counts = samplesByPart(JSON.parse(fs.readFileSync(file, "utf8")));
     const total = [...counts.values()].reduce((sum, count) => sum + count);

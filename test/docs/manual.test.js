@@ -3,10 +3,11 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { POLICIES } = require("../../dist/policies/rules");
 const { checkOptions } = require("../../dist/policies/rules/common/options");
-const { ROOT, blocksIn, readPage } = require("../support/pages");
+const { blocksIn, readPage } = require("../support/pages");
+const { REPOSITORY } = require("../support/repository");
 
 const docs = fs
-  .readdirSync(path.join(ROOT, "docs"), { recursive: true })
+  .readdirSync(path.join(REPOSITORY, "docs"), { recursive: true })
   .filter((file) => file.endsWith(".md"));
 const pages = ["README.md", ...docs.map((file) => path.join("docs", file))];
 const anchorsIn = (page) =>
@@ -62,7 +63,7 @@ describe("the manual", () => {
     for (const file of pages) {
       for (const [link, target, anchor] of readPage(file).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
         const linked = target ? path.join(path.dirname(file), target) : file;
-        assert.ok(fs.existsSync(path.join(ROOT, linked)), `${link} in ${file}`);
+        assert.ok(fs.existsSync(path.join(REPOSITORY, linked)), `${link} in ${file}`);
         if (anchor) assert.ok(anchorsIn(readPage(linked)).includes(anchor), `${link} in ${file}`);
       }
     }

@@ -9,7 +9,7 @@ const {
   assertMentions,
   deployedFacts,
 } = require("../rig/scenarios/support/assertions");
-const { ROOT } = require("./distribution/checkout");
+const { REPOSITORY } = require("../support/repository");
 const { shop, startRigWithNewestCli } = require("./distribution/shop");
 
 const NODE_ROLES = "aws-auth-node-roles-mapped";
@@ -31,7 +31,7 @@ describe("pulumi policy analyze", function () {
   }
 
   async function analyze(...args) {
-    const result = await stack.pulumi(["policy", "analyze", "--policy-pack", ROOT, "--json", ...args]);
+    const result = await stack.pulumi(["policy", "analyze", "--policy-pack", REPOSITORY, "--json", ...args]);
     const { PolicyPacks } = JSON.parse(result.stdout.trim().split("\n").at(-1)).summaryEvent;
     assert.deepEqual(Object.keys(PolicyPacks), ["aws-auth-guard"]);
     return { ...result, ...readEventLog(save("events.jsonl", result.stdout)) };

@@ -14,11 +14,12 @@ const {
   assertWarned,
   deployedFacts,
 } = require("../rig/scenarios/support/assertions");
-const { ROOT, exampleFrom } = require("./distribution/checkout");
+const { REPOSITORY } = require("../support/repository");
+const { exampleFrom } = require("./distribution/checkout");
 const { watchNpm } = require("./distribution/npm");
 const { shop, startRigWithNewestCli } = require("./distribution/shop");
 
-const PUBLISH_SCRIPT = path.join(ROOT, "scripts/publish/index.js");
+const PUBLISH_SCRIPT = path.join(REPOSITORY, "scripts/publish/index.js");
 const NODE_ROLES = "aws-auth-node-roles-mapped";
 const DEPLOYED = { fargate: true };
 const LOSES_FARGATE_ROLE = { ...DEPLOYED, admins: ["support"] };
@@ -33,7 +34,7 @@ describe("an organisation on Pulumi Cloud", function () {
   let rig, cloud, stack, takeScripts, facts, pack, unpacked;
 
   const publish = (args, options) =>
-    stack.run("npm", ["run", "publish:pack", "--", ...args], { cwd: ROOT, ...options });
+    stack.run("npm", ["run", "publish:pack", "--", ...args], { cwd: REPOSITORY, ...options });
   const stagingFolders = () =>
     fs.readdirSync(stack.env.TMPDIR).filter((name) => name.startsWith("aws-auth-guard-publish-"));
 
@@ -112,7 +113,10 @@ describe("an organisation on Pulumi Cloud", function () {
     });
 
     it("cleans up when it is interrupted", async () => {
-      const { child, finished } = start("node", [PUBLISH_SCRIPT, "acme"], { cwd: ROOT, env: stack.env });
+      const { child, finished } = start("node", [PUBLISH_SCRIPT, "acme"], {
+        cwd: REPOSITORY,
+        env: stack.env,
+      });
       child.stderr.on("data", (text) => text.includes("Compiling") && child.kill("SIGINT"));
       const result = await finished;
       assert.equal(result.code, 130, result.output);

@@ -6,6 +6,7 @@ const path = require("node:path");
 const yaml = require("js-yaml");
 const { ec2Entry } = require("../rig/kit/entries");
 const { assertBlocked, assertWarned, messagesOf } = require("../rig/scenarios/support/assertions");
+const { REPOSITORY } = require("../support/repository");
 const { ADDED_BY_HAND, addEntryByHand } = require("./pairs/scene");
 const { iamArn } = require("./pairs/world");
 const { describeOnFullRig } = require("./support/full-rig");
@@ -156,7 +157,7 @@ describeOnFullRig("secrets and odd names", ({ newStack, closeStacks }) => {
     });
     const messages = preview.violations.map(({ message }) => message).join("\n");
     assert.doesNotMatch(messages, /^\s*Fix: nothing|state-unreadable/m);
-    for (const folder of [stack.dir, path.resolve(__dirname, "../..")]) {
+    for (const folder of [stack.dir, REPOSITORY]) {
       assert.ok(!fs.existsSync(path.join(folder, "ran")));
     }
   });

@@ -1,8 +1,8 @@
 const assert = require("node:assert/strict");
-const path = require("node:path");
 const { ESLint } = require("eslint");
+const { REPOSITORY } = require("../support/repository");
 
-const eslint = new ESLint({ cwd: path.resolve(__dirname, "../..") });
+const eslint = new ESLint({ cwd: REPOSITORY });
 
 async function isForbidden(filePath, source) {
   const [{ messages }] = await eslint.lintText(`import "${source}";\n`, { filePath });

@@ -3,6 +3,7 @@ const { randomUUID } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
+const { REPOSITORY } = require("../support/repository");
 const { EksService, parseMapRoles } = require("./clusters/eks-service");
 const { kubeconfigFor } = require("./clusters/kubeconfig");
 const { readEventLog } = require("./events");
@@ -12,7 +13,6 @@ const { eksPlugin } = require("./providers/eks-plugin");
 const { kubernetesProvider } = require("./providers/kubernetes");
 const { serveProvider } = require("./providers/serve");
 
-const REPOSITORY_ROOT = path.resolve(__dirname, "../..");
 const PROJECT = "infra";
 const STACK = "prod";
 
@@ -181,7 +181,7 @@ class Stack {
   async #operate(command, { pack, config, args = [], ...options } = {}) {
     const files = path.join(this.#root, randomUUID());
     const flags = ["--event-log", `${files}.events`];
-    if (pack) flags.push("--policy-pack", pack === true ? REPOSITORY_ROOT : pack);
+    if (pack) flags.push("--policy-pack", pack === true ? REPOSITORY : pack);
     if (config) {
       fs.writeFileSync(`${files}.json`, JSON.stringify(config));
       flags.push("--policy-pack-config", `${files}.json`);

@@ -1,8 +1,8 @@
 const fs = require("node:fs");
 const path = require("node:path");
+const { REPOSITORY } = require("./repository");
 
-const ROOT = path.resolve(__dirname, "../..");
-const readPage = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
+const readPage = (file) => fs.readFileSync(path.join(REPOSITORY, file), "utf8");
 
 /** Each fenced block, with the first word of the paragraph before it. */
 function blocksIn(page) {
@@ -13,4 +13,4 @@ function blocksIn(page) {
   }));
 }
 
-module.exports = { ROOT, blocksIn, readPage };
+module.exports = { blocksIn, readPage };

@@ -3,15 +3,14 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
 const { runOrThrow } = require("../../rig/processes");
-
-const ROOT = path.resolve(__dirname, "../../..");
+const { REPOSITORY } = require("../../support/repository");
 
 /** Makes `dir` a new repository with one commit: the working tree, uncommitted edits included. */
 async function commitWorkingTree(dir) {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const files = (await runOrThrow("git", listing, { cwd: ROOT })).stdout.split("\0").filter(Boolean);
-  for (const file of files.filter((name) => fs.existsSync(path.join(ROOT, name))))
-    fs.cpSync(path.join(ROOT, file), path.join(dir, file));
+  const files = (await runOrThrow("git", listing, { cwd: REPOSITORY })).stdout.split("\0").filter(Boolean);
+  for (const file of files.filter((name) => fs.existsSync(path.join(REPOSITORY, name))))
+    fs.cpSync(path.join(REPOSITORY, file), path.join(dir, file));
 
   // Without the user's git settings, which may sign commits or run hooks.
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
@@ -22,11 +21,11 @@ async function commitWorkingTree(dir) {
 
 /** The code block of docs/`page` that holds `phrase`. */
 function exampleFrom(page, phrase) {
-  const text = fs.readFileSync(path.join(ROOT, "docs", page), "utf8");
+  const text = fs.readFileSync(path.join(REPOSITORY, "docs", page), "utf8");
   const blocks = [...text.matchAll(/^```\w+\n(.*?)^```$/gms)].map(([, code]) => code);
   const example = blocks.find((code) => code.includes(phrase));
   assert.ok(example, `docs/${page} has no example with ${phrase}`);
   return example;
 }
 
-module.exports = { ROOT, commitWorkingTree, exampleFrom };
+module.exports = { commitWorkingTree, exampleFrom };
