@@ -1,12 +1,19 @@
-// npm run bench -- [previews] [profile] [scaling] [check] [--sizes 100,2000] [--rounds N]
+// npm run bench -- [previews] [profile] [scaling] [check] [side-by-side] [--sizes 100,2000] [--rounds N]
 const os = require("node:os");
 const { parseArgs } = require("node:util");
 const { benchCheck } = require("./check");
 const { benchPreviews } = require("./previews");
 const { benchProfile } = require("./profile");
 const { benchScaling } = require("./scaling");
+const { benchSideBySide } = require("./side-by-side");
 
-const PARTS = { previews: benchPreviews, profile: benchProfile, scaling: benchScaling, check: benchCheck };
+const PARTS = {
+  previews: benchPreviews,
+  profile: benchProfile,
+  scaling: benchScaling,
+  check: benchCheck,
+  "side-by-side": benchSideBySide,
+};
 
 async function main() {
   const { values, positionals } = parseArgs({

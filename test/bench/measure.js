@@ -3,19 +3,13 @@ function median(numbers) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Runs each variant once a round, starting from a different one each time, so that drift hits all alike. */
-async function alternate(rounds, variants) {
-  const names = Object.keys(variants);
-  const results = [];
-  for (let round = 0; round < rounds; round++) {
-    const result = {};
-    for (const name of names.map((_, i) => names[(i + round) % names.length])) {
-      const start = performance.now();
-      const extra = await variants[name]();
-      result[name] = { seconds: (performance.now() - start) / 1000, ...extra };
-    }
-    results.push(result);
-  }
+async function timed(work) {
+  const start = performance.now();
+  const extra = await work();
+  return { seconds: (performance.now() - start) / 1000, ...extra };
+}
+
+function summaryOf(results) {
   return {
     of: (name, measure = "seconds") => median(results.map((result) => result[name][measure])),
     ratio(name, base) {
@@ -25,10 +19,36 @@ async function alternate(rounds, variants) {
   };
 }
 
+const rotated = (names, round) => names.map((_, i) => names[(i + round) % names.length]);
+
+/** Runs each variant once a round, starting from a different one each time, so that drift hits all alike. */
+async function alternate(rounds, variants) {
+  const results = [];
+  for (let round = 0; round < rounds; round++) {
+    const result = {};
+    for (const name of rotated(Object.keys(variants), round)) result[name] = await timed(variants[name]);
+    results.push(result);
+  }
+  return summaryOf(results);
+}
+
+/** Runs all variants at once. Each is told its place, which changes every round. */
+async function together(rounds, variants) {
+  const results = [];
+  for (let round = 0; round < rounds; round++) {
+    const runs = rotated(Object.keys(variants), round).map(async (name, place) => [
+      name,
+      await timed(() => variants[name](place)),
+    ]);
+    results.push(Object.fromEntries(await Promise.all(runs)));
+  }
+  return summaryOf(results);
+}
+
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 function header(...cells) {
   row(...cells);
   row(...cells.map(() => "---"));
 }
 
-module.exports = { alternate, header, row };
+module.exports = { alternate, header, row, together };

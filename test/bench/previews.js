@@ -7,7 +7,10 @@ const { startRig } = require("../rig");
 const { REPOSITORY } = require("../support/repository");
 const { alternate, header, row } = require("./measure");
 
-const roundsFor = (size) => (size <= 2000 ? 15 : 3);
+const EMPTY_PACK = 'new (require("@pulumi/policy").PolicyPack)("empty", { policies: [] });';
+const GUARD_PACK = `require(${JSON.stringify(REPOSITORY)});`;
+
+const roundsFor = (size) => (size <= 2000 ? 15 : 1);
 
 /** One resource in ten is an IAM role, which the pack has to decode. */
 async function program({ size, eks, label }) {
@@ -65,9 +68,7 @@ function meteredPack(stack, name, source) {
   const meter = `fs.appendFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage()) + "\\n")`;
   const folder = packOf(stack, name, `const fs = require("fs"); setInterval(() => ${meter}, 25);\n${source}`);
   return async () => {
-    const { output } = await preview(stack, "--policy-pack", folder);
-    assert.match(output, new RegExp(`${name}@v`));
-    assert.doesNotMatch(output, /Warning id/);
+    await preview(stack, { pack: folder });
     const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(
       fs.readFileSync(usage, "utf8").split("\n").at(-2),
     );
@@ -76,10 +77,17 @@ function meteredPack(stack, name, source) {
   };
 }
 
-async function preview(stack, ...args) {
-  const result = await stack.pulumi(["preview", ...args], { timeoutMs: 3_600_000 });
-  assert.equal(result.code, 0, result.output);
-  return result;
+/** Fails unless the pack ran and had all its evidence. With a `core`, every process stays on that one. */
+async function preview(stack, { pack, core } = {}) {
+  const [command, ...args] = [
+    ...(core === undefined ? [] : ["taskset", "--cpu-list", String(core)]),
+    ...["pulumi", "--non-interactive", "preview"],
+    ...(pack ? ["--policy-pack", pack] : []),
+  ];
+  const { code, output } = await stack.run(command, args, { timeoutMs: 3_600_000 });
+  assert.equal(code, 0, output);
+  if (pack) assert.match(output, new RegExp(`${path.basename(pack)}@v`));
+  assert.doesNotMatch(output, /Warning id/);
 }
 
 async function benchPreviews({ sizes, rounds }) {
@@ -103,12 +111,8 @@ async function benchPreviews({ sizes, rounds }) {
         const count = rounds ?? roundsFor(size);
         const times = await alternate(count, {
           none: () => preview(stack),
-          empty: meteredPack(
-            stack,
-            "empty",
-            'new (require("@pulumi/policy").PolicyPack)("empty", { policies: [] });',
-          ),
-          guard: meteredPack(stack, "aws-auth-guard", `require(${JSON.stringify(REPOSITORY)});`),
+          empty: meteredPack(stack, "empty", EMPTY_PACK),
+          guard: meteredPack(stack, "aws-auth-guard", GUARD_PACK),
         });
         const both = (measure, digits) =>
           ["empty", "guard"].map((name) => times.of(name, measure).toFixed(digits)).join(" → ");
@@ -130,4 +134,4 @@ async function benchPreviews({ sizes, rounds }) {
   }
 }
 
-module.exports = { benchPreviews, deploy, packOf, preview };
+module.exports = { benchPreviews, deploy, EMPTY_PACK, GUARD_PACK, packOf, preview, roundsFor };

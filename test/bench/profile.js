@@ -52,7 +52,7 @@ async function benchProfile() {
     await deploy(stack, SIZE, false);
     const file = path.join(stack.dir, "profile.json");
     const source = `(${profiledPack})(...${JSON.stringify([REPOSITORY, file])});`;
-    await preview(stack, "--policy-pack", packOf(stack, "aws-auth-guard", source));
+    await preview(stack, { pack: packOf(stack, "aws-auth-guard", source) });
     const counts = samplesByPart(JSON.parse(fs.readFileSync(file, "utf8")));
     const total = [...counts.values()].reduce((sum, count) => sum + count);
     header(`${SIZE} resources, no EKS`, "Share of samples");
