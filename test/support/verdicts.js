@@ -1,10 +1,10 @@
 // Runs a table of cases. Each gives its exact findings; their wording is held in messages/NAME.txt,
 // which UPDATE_MESSAGES=1 rewrites for review.
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
 const path = require("node:path");
 const { stack } = require("./resources");
 const { runPolicies } = require("./run-policies");
+const { transcriptIn } = require("./transcript");
 
 /** A run from the usual stack with `settings`, to the same with `changes` laid over them. */
 const edit = (settings, changes, rest) => ({
@@ -26,19 +26,9 @@ function transcriptOf(violations) {
   return violations.map((violation) => `${heading(violation)}\n${violation.message}`).join("\n");
 }
 
-function readTranscripts(file) {
-  const sections = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split(/^=== /m).slice(1) : [];
-  return new Map(
-    sections.map((section) => /^(.*)\n([^]*)/.exec(section)).map(([, name, text]) => [name, text.trim()]),
-  );
-}
-
 /** A case is `[name, run, ...findings]`; with no findings, the run must be silent. */
 function verdicts(title, cases) {
   const file = path.join(__dirname, "../rules/messages", `${title.replaceAll(" ", "-")}.txt`);
-  const isUpdating = process.env.UPDATE_MESSAGES === "1";
-  const transcripts = isUpdating ? new Map() : readTranscripts(file);
-
   const names = cases.map(([name]) => name);
   assert.deepEqual(
     names.filter((name, i) => names.indexOf(name) !== i),
@@ -47,6 +37,7 @@ function verdicts(title, cases) {
   );
 
   describe(title, () => {
+    const assertWording = transcriptIn(file);
     for (const [name, run, ...findings] of cases) {
       it(name, async () => {
         const { violations, reads, queries } = await runPolicies(run);
@@ -58,14 +49,9 @@ function verdicts(title, cases) {
         );
         if (run.reads !== undefined) assert.equal(reads.size, run.reads, "cluster reads");
         if (run.asks !== undefined) assert.equal(queries.length > 0, run.asks, "whether AWS was asked");
-        if (isUpdating && transcript) transcripts.set(name, transcript);
-        assert.equal(transcript, transcripts.get(name) ?? "");
+        assertWording(name, transcript);
       });
     }
-    after(() => {
-      const sections = [...transcripts].map(([name, text]) => `=== ${name}\n${text}\n`);
-      if (isUpdating) fs.writeFileSync(file, sections.join("\n"));
-    });
   });
 }
 
