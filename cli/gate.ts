@@ -1,9 +1,7 @@
-import { assess } from "./assess";
+import { once } from "../policies/model/pulumi/group-by";
 import { misuse } from "./cannot-judge";
-import { readSettings } from "./input/config";
 import type { Input } from "./input/input";
 import type { ReportOptions } from "./report-options";
-import { deliver } from "./report/index";
 import { checkDestinations } from "./report/output";
 import { EXIT_CODES } from "./report/report";
 
@@ -15,8 +13,16 @@ export async function runGate(
 ): Promise<void> {
   if (config === "-" && files.includes("-")) throw misuse("Only one file can come from standard input.");
   await checkDestinations(destinations, files.concat(config ?? []));
-  const settings = await readSettings(config);
-  const report = await assess(await gather(), settings, isStrict);
+  const readSettings = once(async () => (await import("./input/config.js")).readSettings(config));
+  if (config !== undefined) await readSettings();
+  // The rules load while Pulumi runs.
+  const [evidence, settings, { assess }, { deliver }] = await Promise.all([
+    gather(),
+    readSettings(),
+    import("./assess.js"),
+    import("./report/index.js"),
+  ]);
+  const report = await assess(evidence, settings, isStrict);
   await deliver(report, destinations);
   process.exitCode = EXIT_CODES[report.verdict];
 }

@@ -2,25 +2,23 @@
 import { accountReader } from "../../policies/evidence/account";
 import { liveReader } from "../../policies/evidence/cluster/kubectl";
 import { languageOfProject, languageOfStates } from "../../policies/evidence/state/language";
-import { readResources, withHiddenValues } from "../../policies/evidence/state/state";
+import { readResources } from "../../policies/evidence/state/state";
 import { everythingAbout } from "../../policies/model/change/needs";
 import { CannotJudge } from "../cannot-judge";
 import { readPulumiArguments } from "../pulumi/arguments";
-import { exportState } from "../pulumi/state";
+import { startExports } from "../pulumi/state";
 import { projectAround } from "../report/locations";
 import { type Input, stackOf } from "./input";
 
 /** An audit of the stack that Pulumi's arguments select, with each cluster's live map and account. */
 export async function readCurrentStack(pulumiArgs: readonly string[]): Promise<Input> {
   const given = readPulumiArguments(pulumiArgs);
-  const sealed = await exportState(given, undefined);
+  const exports = startExports(given);
+  const sealed = await exports.sealed;
   if (sealed.failure) {
     throw new CannotJudge(`Cannot read the stack: ${sealed.failure.cause}. ${sealed.failure.cure}`);
   }
-  const hasSecrets = withHiddenValues(readResources(sealed.resources)).length > 0;
-  const { resources, failure } = hasSecrets
-    ? await exportState(given, undefined, ["--show-secrets"])
-    : sealed;
+  const { resources, failure } = await exports.sufficient;
   const organisation = given.stack?.includes("/") ? given.stack.split("/").slice(0, 1) : [];
   const projectDirectory = projectAround(given.directory);
   return {

@@ -1,5 +1,6 @@
 // Finds the JSON or YAML documents in a text that may also hold a CLI's warnings.
 import { loadAll, YAMLException } from "js-yaml";
+import { type Preview, readDigest } from "../../policies/evidence/preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
 
 export interface Documents {
@@ -53,6 +54,11 @@ export function jsonDocuments(given: string): Documents {
     opening.lastIndex = end;
   }
   return { documents };
+}
+
+/** In what `pulumi preview --json` printed. */
+export function previewIn(output: string): Preview | undefined {
+  return jsonDocuments(output).documents.map(readDigest).find(Boolean);
 }
 
 export function yamlDocuments(text: string): Documents {

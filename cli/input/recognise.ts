@@ -54,7 +54,7 @@ function ofPreview(kind: "preview" | "events", preview: Preview): Recognised {
   };
 }
 
-function ofState(document: unknown): Recognised | undefined {
+function ofState(document: unknown, decode: typeof readResources): Recognised | undefined {
   const states = resourceListOf(document);
   // Other tools have files with a "deployment" too, but no version beside it.
   if (!states || !isRecord(document) || !("version" in document)) return undefined;
@@ -66,7 +66,7 @@ function ofState(document: unknown): Recognised | undefined {
     return "some of its resources have no URN or type; export the stack again";
   }
   const kind = "checkpoint" in document ? "checkpoint" : "export";
-  const subject = { audited: readResources(states) };
+  const subject = { audited: decode(states) };
   const language = languageOfManifest(document) ?? languageOfStates(states);
   return { kind, stack: stackOf(states), subject, states, language, missing: [], whyHidden: ENCRYPTED };
 }
@@ -89,25 +89,30 @@ function ofManifests(text: string, documents: readonly unknown[]): Recognised | 
   );
 }
 
-function ofJson(text: string, documents: readonly unknown[]): Recognised | undefined {
+function ofJson(
+  text: string,
+  documents: readonly unknown[],
+  decode: typeof readResources,
+): Recognised | undefined {
   const events = readEvents(documents);
   const found = [
     events && ofPreview("events", events),
     ofManifests(text, documents),
     ...documents.map((document) => {
       const digest = readDigest(document);
-      return digest ? ofPreview("preview", digest) : ofState(document);
+      return digest ? ofPreview("preview", digest) : ofState(document, decode);
     }),
   ].filter((item) => item !== undefined);
   return found.length > 1 ? "it holds several previews or states; check one at a time" : found[0];
 }
 
-export function recognise(text: string): Recognised {
+/** `decode` reads a state's resources. */
+export function recognise(text: string, decode = readResources): Recognised {
   if (!/\S/.test(text)) return "it is empty";
   const json = jsonDocuments(text);
   // A YAML stream may hold JSON documents among others.
   if (json.documents.length > 0 || json.defect) {
-    const found = json.defect ?? ofJson(text, json.documents) ?? UNRELATED;
+    const found = json.defect ?? ofJson(text, json.documents, decode) ?? UNRELATED;
     const mayBeYaml = typeof found === "string" ? found !== json.defect : found.kind === "manifest";
     if (!mayBeYaml || !/^---/m.test(text)) return found;
     return ofManifests(text, yamlDocuments(text).documents) ?? found;

@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import type { Preview } from "../../policies/evidence/preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
 import type { Failure } from "../../policies/model/pulumi/run";
+import { previewIn } from "../input/documents";
 import { say } from "../report/output";
 import { pulumiPreview } from "./process";
 
@@ -35,7 +36,8 @@ export async function previewWithPlan(
   try {
     say("A secret input changes. Previewing again to read it, in memory.");
     const path = `/proc/${process.pid}/fd/${descriptor}`;
-    const { code, preview } = await pulumiPreview([...args, "--show-secrets", "--save-plan", path], "ignore");
+    const { code, output } = await pulumiPreview([...args, "--show-secrets", "--save-plan", path], "ignore");
+    const preview = previewIn(output);
     const plan = parseJson(readFileSync(path, "utf8"));
     if (code === 0 && preview?.ending === "complete" && plan) return { preview, plan };
     return { failure: { cause: "`pulumi preview --save-plan`, which would reveal it, failed", cure } };

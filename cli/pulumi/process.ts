@@ -1,9 +1,7 @@
 // Runs `pulumi preview`, shows that it is alive, and stops it on Ctrl-C.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type Preview, readDigest } from "../../policies/evidence/preview/preview";
 import { CannotJudge, codeOf } from "../cannot-judge";
-import { jsonDocuments } from "../input/documents";
 import { collect, MAX_INPUT_MIB, tooLarge } from "../input/text";
 import { stoppable } from "../interrupts";
 import { say } from "../report/output";
@@ -15,7 +13,7 @@ const HEARTBEAT_SECONDS = 10;
 
 export interface PreviewResult {
   readonly code: number | null;
-  readonly preview?: Preview;
+  readonly output: string;
 }
 
 export async function pulumiPreview(
@@ -50,8 +48,5 @@ export async function pulumiPreview(
   });
 
   if (!output) throw tooLarge("the output of pulumi preview", MAX_INPUT_MIB);
-  return {
-    code: child.exitCode,
-    preview: jsonDocuments(output.toString()).documents.map(readDigest).find(Boolean),
-  };
+  return { code: child.exitCode, output: output.toString() };
 }

@@ -27,7 +27,7 @@ import type { Step } from "../model/change/step";
 import { principalKey } from "../model/cluster/arn";
 import type { Mode } from "../model/cluster/cluster";
 import type { Nodes } from "../model/nodes/nodes";
-import { groupBy } from "../model/pulumi/group-by";
+import { groupBy, once } from "../model/pulumi/group-by";
 
 /** In the order that a reviewer should read them. */
 const OUTCOMES = ["loses", "none", "unknown", "changes", "gains", "keeps"] as const;
@@ -154,8 +154,7 @@ function accountRows(change: Change, sides: readonly AccessRules[]): Row[] {
     });
 }
 
-export function accessTableOf(change: Change): AccessTable {
-  const { cluster, map, evidence } = change;
+function rowsOf(change: Change): Row[] {
   const end = atEnd(change);
   const start = isAudit(change) ? end : change.before;
   const rows = principalsOf(change, [start, end]).map((principal): Row => {
@@ -178,6 +177,15 @@ export function accessTableOf(change: Change): AccessTable {
       })),
     };
   });
+  return [...rows, ...accountRows(change, [start, end])].sort(
+    (a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome),
+  );
+}
+
+export function accessTableOf(change: Change): AccessTable {
+  const { cluster, map, evidence } = change;
+  // Most of an audit's formats never show these.
+  const rows = once(() => rowsOf(change));
   return {
     name: shownClusterName(change),
     declaredBy: map.declaration && resourceName(map.declaration.resource),
@@ -185,8 +193,8 @@ export function accessTableOf(change: Change): AccessTable {
     action: ACTION_ORDER.find((action) => map.steps.some((step) => step.action === action)),
     observed: evidence.live.state === "present" || evidence.live.state === "absent",
     secret: map.isSecret,
-    principals: [...rows, ...accountRows(change, [start, end])].sort(
-      (a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome),
-    ),
+    get principals() {
+      return rows();
+    },
   };
 }

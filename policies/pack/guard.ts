@@ -37,7 +37,11 @@ export class Guard {
   /** Registered resources that nothing has needed yet. */
   private readonly backlog: Resource[] = [];
   private hasSeenEks = false;
+  private hasMembers = false;
+  /** Whether the state has been read, and holds nothing that could belong to a cluster. */
+  private isStateIdle = false;
   private loading?: Promise<Survey>;
+  private stateRead?: Promise<unknown>;
   private configuration?: Configuration;
 
   constructor(
@@ -58,15 +62,22 @@ export class Guard {
     return this.judges(policy) || this.outbox.holdsFor(policy);
   }
 
+  /** The SDK decodes every resource again for a stack validation, and holds them all. */
+  needsStack(policy: string): boolean {
+    return this.needs(policy) && (this.hasMembers || !this.isStateIdle);
+  }
+
   async checkResource(policy: string, args: ResourceValidationArgs): Promise<Violation[]> {
     const { start } = this;
     const judges = this.meet(policy, args);
-    // An update must not get as far as a delete before the state has been read.
-    if (start?.stack.isPreview === false) await Promise.allSettled([this.survey(start)]);
+    // A preview reads the state meanwhile. An update must not get as far as a delete without it.
+    if (start) this.stateRead ??= Promise.allSettled([this.survey(start)]);
+    if (start?.stack.isPreview === false) await this.stateRead;
     if (judges) {
       const resource = isRelevantType(args.type) ? readRegistration(args) : undefined;
       this.registered.set(args.urn, resource);
       if (resource) this.backlog.push(resource);
+      this.hasMembers ||= isMemberType(args.type);
       this.hasSeenEks ||= resource !== undefined && suggestsEks(resource);
       // An update may have to stop at an instance profile or a template; a preview can wait for the whole stack.
       if (start && resource && (isMemberType(args.type) || !start.stack.isPreview)) {
@@ -99,9 +110,14 @@ export class Guard {
     return true;
   }
 
+  private configurationOf(stack: readonly string[]): Configuration {
+    return (this.configuration ??= new Configuration(this.options, stack));
+  }
+
   private survey({ stack, environment, exported }: Start): Promise<Survey> {
     this.loading ??= readDeployed(stack, environment, exported).then((state) => {
       this.hasSeenEks ||= state.deployed?.some(suggestsEks) === true;
+      this.isStateIdle = state.deployed?.some(({ type }) => isMemberType(type)) === false;
       return new Survey({
         isUpdate: !stack.isPreview,
         environment,
@@ -123,7 +139,7 @@ export class Guard {
   /** The resource's analysis comes next, and puts its final inputs in the place of these. */
   private async changesWith(start: Start, resource: Resource): Promise<Change[]> {
     this.backlog.push(resource);
-    const configuration = (this.configuration ??= new Configuration(this.options, start.stack.name));
+    const configuration = this.configurationOf(start.stack.name);
     const subjects = await this.catchUp(start);
     const changes = subjects.map((subject) => this.pipeline.changeOf(subject, configuration, needsOfRemedy));
     return (await Promise.all(changes)).filter((change) => change !== undefined);
@@ -144,7 +160,7 @@ export class Guard {
 
   /** Leaves each policy's violations in the outbox. A stack without EKS hears nothing, whatever fails. */
   private async post(place: string, stack: readonly string[], subjects: () => Promise<Subject[]>) {
-    const configuration = (this.configuration ??= new Configuration(this.options, stack));
+    const configuration = this.configurationOf(stack);
     const { changes, findings } = await subjects().then(
       (all) => this.pipeline.evaluate(all, configuration),
       (error: unknown) => ({

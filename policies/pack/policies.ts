@@ -42,7 +42,7 @@ export function createPolicies(begin: () => Start | undefined, sourcesOf = reade
 
   return POLICIES.map(({ name, description, severity, remediation, options }) =>
     offeredWhile(
-      () => shared?.needs(name) !== false,
+      { resource: () => shared?.needs(name) !== false, stack: () => shared?.needsStack(name) !== false },
       {
         name,
         description,

@@ -56,7 +56,7 @@ export function reportAdvisory(report: ReportViolation, message: string, urn: st
  * also looks a policy's validations up for each call, so a policy with nothing to do can offer none.
  */
 export function offeredWhile<Policy extends object>(
-  isNeeded: () => boolean,
+  isNeeded: Record<"resource" | "stack", () => boolean>,
   policy: Policy,
   onResource: ResourceValidation,
   onStack: StackValidation,
@@ -64,10 +64,10 @@ export function offeredWhile<Policy extends object>(
   return {
     ...policy,
     get validateResource() {
-      return isNeeded() ? onResource : [];
+      return isNeeded.resource() ? onResource : [];
     },
     get validateStack() {
-      return isNeeded() ? onStack : undefined;
+      return isNeeded.stack() ? onStack : undefined;
     },
   };
 }

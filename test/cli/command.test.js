@@ -148,7 +148,7 @@ describe("preview, with a stand-in for Pulumi", () => {
     const args = ["-s", "acme/prod", "--message", '-s "x"; $(y)\n', "--strict"];
     const { code, stdout } = gate(["preview", "--format", "json", "--", ...args], { env });
     assert.deepEqual([code, JSON.parse(stdout).input.stack], [1, "acme/infra/prod"]);
-    const [previewed, exported] = read("pulumi.log").trim().split("\n").map(JSON.parse);
+    const [previewed, exported] = read("pulumi.log").trim().split("\n").sort().map(JSON.parse);
     assert.deepEqual(previewed.slice(-args.length), args);
     assert.deepEqual(exported.slice(0, 4), ["stack", "export", "--stack", "acme/prod"]);
   });
@@ -162,6 +162,27 @@ describe("preview, with a stand-in for Pulumi", () => {
     pulumi('console.log("Usage: pulumi preview");');
     assertRefused(gate(["preview"], { env }), /did not print a whole preview/, 2);
   });
+
+  it("exports the state while the preview runs", () => {
+    const marker = JSON.stringify(path.join(folder, "exporting"));
+    pulumi(
+      `while (!require("node:fs").existsSync(${marker})); ${printing(blocked)}`,
+      `require("node:fs").writeFileSync(${marker}, ""); ${printing(exportOf(r.stack()))}`,
+    );
+    assert.equal(gate(["preview"], { env, timeout: 15_000 }).code, 1);
+  });
+
+  for (const [name, onPreview, code] of [
+    ["a stack without a cluster", printing(previewOf([], [r.role("a")])), 0],
+    ["a failed preview", "process.exit(255);", 2],
+  ]) {
+    it(`does not wait for an export that hangs, after ${name}`, () => {
+      pulumi(onPreview, "setInterval(() => {}, 1000);");
+      const patient = { ...env, AWS_AUTH_GUARD_STATE_TIMEOUT: "600" };
+      const { code: actual, stderr } = gate(["preview"], { env: patient, timeout: 15_000 });
+      assert.deepEqual([actual, /Interrupted/.test(stderr)], [code, false]);
+    });
+  }
 
   it("reads the cluster unless aws-auth-live-entries is disabled", () => {
     pulumi(printing(update));

@@ -38,7 +38,7 @@ async function interrupt(args, untilReady) {
 
 describe("Ctrl-C", () => {
   for (const [name, script] of [
-    ["a Pulumi that ignores it, and its plugin", hang(true)],
+    ["a Pulumi that ignores it, and its plugin", `[ "$1" = preview ] || exit 1\n${hang(true)}`],
     ["an export that hangs", `[ "$1" = preview ] && exec /bin/cat unchanged.json\n${hang(false)}`],
   ]) {
     it(`ends preview with exit code 2, and kills ${name}`, async () => {

@@ -50,6 +50,22 @@ describe("the policies together", () => {
     assert.equal(offered.length, 2);
   });
 
+  for (const [name, deployed, registered, count] of [
+    ["no stack validation where neither the state nor the run has a cluster", [r.role("a")], r.role("b"), 0],
+    ["a stack validation where only the state has one", [r.cluster("shop")], r.role("b"), 1],
+    ["a stack validation where only the run has one", [], r.group("web", {}), 1],
+    ["a stack validation where the state cannot be read", undefined, r.role("b"), 1],
+  ]) {
+    it(`offer ${name}`, async () => {
+      const exported = deployed
+        ? { text: Buffer.from(JSON.stringify({ deployment: { resources: deployed } })) }
+        : { failure: { cause: "it is down", cure: "Start it." } };
+      const policies = createPolicies(startWith(Promise.resolve(exported), false));
+      for (const policy of policies) await policy.validateResource(argumentsFor(registered), () => {});
+      assert.equal(policies.filter((policy) => policy.validateStack).length, count);
+    });
+  }
+
   it("hold an update's first resource until the state is read", async () => {
     const events = [];
     const exported = new Promise((resolve) =>

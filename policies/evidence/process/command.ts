@@ -7,6 +7,8 @@ export interface Command {
   readonly env?: NodeJS.ProcessEnv;
   readonly timeLimitMs: number;
   readonly maxBytes: number;
+  /** Ends the time limit early. */
+  readonly signal?: AbortSignal;
 }
 
 export type CommandResult =
@@ -40,7 +42,9 @@ export function runCommand({
   env,
   timeLimitMs,
   maxBytes,
+  signal,
 }: Command): Promise<CommandResult> {
+  if (signal?.aborted) return Promise.resolve({ status: "timed-out" });
   return new Promise((resolve) => {
     const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"], detached: IS_POSIX });
     const chunks: Buffer[] = [];
@@ -83,6 +87,9 @@ export function runCommand({
       if (child.exitCode === null) finish({ status: "timed-out" });
       else setImmediate(finishExited);
     }, timeLimitMs);
+    signal?.addEventListener("abort", () => {
+      finish({ status: "timed-out" });
+    });
     running.add(kill);
     process.off("exit", killAll).on("exit", killAll);
 

@@ -35,6 +35,7 @@ export function languageOfProject(directory: string | undefined, name?: string):
 /** By the source positions of undecoded resources. Only top-level ones count: a plugin may have made the others. */
 export function languageOfStates(states: readonly unknown[]): Language | undefined {
   const positions = recordsIn(states)
+    .filter(({ sourcePosition, stackTrace }) => sourcePosition ?? stackTrace)
     .filter(({ parent }) => typeof parent !== "string" || parent.includes("::pulumi:pulumi:Stack::"))
     .flatMap((state) => [state, ...recordsIn(state.stackTrace)])
     .map(({ sourcePosition }) => String(sourcePosition));

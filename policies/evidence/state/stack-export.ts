@@ -78,6 +78,7 @@ export async function exportStack(
   target: Target,
   environment: Environment,
   flags: readonly string[] = [],
+  signal?: AbortSignal,
 ): Promise<Export> {
   const { name, projectDirectory } = target;
   const seconds = secondsIn(environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
@@ -91,6 +92,7 @@ export async function exportStack(
       env: { ...environment, PULUMI_SKIP_UPDATE_CHECK: "true" },
       timeLimitMs: seconds * 1000,
       maxBytes: MAX_MIB * 2 ** 20,
+      signal,
     });
   const first = await attempt();
   const isFinal = hasSucceeded(first) || first.status === "missing" || first.status === "too-large";

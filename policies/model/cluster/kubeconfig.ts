@@ -1,4 +1,5 @@
 import { load } from "js-yaml";
+import { onceEach } from "../pulumi/group-by";
 import { at, type Fields, isFields, pick, text, texts, type Value } from "../pulumi/value";
 import { regionOf } from "./arn";
 
@@ -36,7 +37,7 @@ export function isKubeconfigContent(kubeconfig: string): boolean {
   return /^\s*\{|\n/.test(kubeconfig.trim());
 }
 
-export function targetOf(provider: Fields): Target {
+function readTarget(provider: Fields): Target {
   const config = parse(provider.kubeconfig);
   const entryNamed = (list: string, name: Value | undefined) =>
     at(
@@ -68,6 +69,9 @@ export function targetOf(provider: Fields): Target {
     profile: flag("--profile") ?? variable("AWS_PROFILE"),
   };
 }
+
+/** Every Kubernetes resource asks for its provider's. */
+export const targetOf = onceEach(readTarget);
 
 export function isEksServer(server: string | undefined): boolean {
   return /\.eks\.amazonaws\.com|\.api\.aws/i.test(String(server));

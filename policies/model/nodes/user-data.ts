@@ -1,4 +1,4 @@
-import { unzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 
 /** What an instance's user data says about joining a cluster. */
 export interface Bootstrap {
@@ -22,14 +22,16 @@ const FAMILIES = [
 const MAX_LENGTH = 22_000;
 /** Far more than any real script inflates to. */
 const MAX_INFLATED = 2 ** 18;
+const GZIP_MARK = 0x1f;
 const MAX_PARTS = 10;
 const BASE64_PART = /^Content-Transfer-Encoding: *base64\r?\n(?:.+\r?\n){0,20}\r?\n([\w+/=\r\n]+)/gim;
 
 function decoded(text: string): string {
   if (!/^[\w+/=\r\n]+$/.test(text)) return text;
   const bytes = Buffer.from(text, "base64");
+  if (bytes[0] !== GZIP_MARK) return bytes.toString();
   try {
-    return unzipSync(bytes, { maxOutputLength: MAX_INFLATED }).toString();
+    return gunzipSync(bytes, { maxOutputLength: MAX_INFLATED }).toString();
   } catch {
     return bytes.toString();
   }

@@ -46,7 +46,7 @@ function collect(value: Value | undefined, keys: readonly string[], depth: numbe
 /** Every value at a dotted path, looking inside each list on the way. */
 export function pick(value: Value | undefined, path: string): Value[] {
   const found: Value[] = [];
-  collect(value, path.split("."), 0, found);
+  collect(value, path.includes(".") ? path.split(".") : [path], 0, found);
   return found;
 }
 
