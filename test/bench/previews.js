@@ -1,4 +1,4 @@
-// Real previews with no pack, an empty pack and this one. With EKS, the preview writes aws-auth,
+// Real previews with an empty pack and with this one. With EKS, the preview writes aws-auth,
 // so the pack does all that it can do: it reads the state and the cluster, and runs every rule.
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
@@ -62,70 +62,38 @@ function packOf(stack, name, source) {
   return folder;
 }
 
-/** The pack notes its usage as it goes, because the engine kills it. */
-function meteredPack(stack, name, source) {
-  const usage = path.join(stack.dir, "..", `${name}-usage.json`);
-  const meter = `fs.appendFileSync(${JSON.stringify(usage)}, JSON.stringify(process.resourceUsage()) + "\\n")`;
-  const folder = packOf(stack, name, `const fs = require("fs"); setInterval(() => ${meter}, 25);\n${source}`);
-  return async () => {
-    await preview(stack, { pack: folder });
-    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(
-      fs.readFileSync(usage, "utf8").split("\n").at(-2),
-    );
-    fs.rmSync(usage);
-    return { mebibytes: maxRSS / 1024, cpu: (userCPUTime + systemCPUTime) / 1e6 };
-  };
-}
-
-/** Fails unless the pack ran and had all its evidence. With a `core`, every process stays on that one. */
-async function preview(stack, { pack, core } = {}) {
+/** Fails unless the packs ran and had all their evidence. With a `core`, every process stays on that one. */
+async function preview(stack, { packs = [], core } = {}) {
   const [command, ...args] = [
     ...(core === undefined ? [] : ["taskset", "--cpu-list", String(core)]),
     ...["pulumi", "--non-interactive", "preview"],
-    ...(pack ? ["--policy-pack", pack] : []),
+    ...packs.flatMap((pack) => ["--policy-pack", pack]),
   ];
   const { code, output } = await stack.run(command, args, { timeoutMs: 3_600_000 });
   assert.equal(code, 0, output);
-  if (pack) assert.match(output, new RegExp(`${path.basename(pack)}@v`));
+  for (const pack of packs) assert.match(output, new RegExp(`${path.basename(pack)}@v`));
   assert.doesNotMatch(output, /Warning id/);
 }
 
-async function benchPreviews({ sizes, rounds }) {
+async function benchPreviews({ sizes = [100, 2000], rounds }) {
   const rig = await startRig("full");
   try {
-    header(
-      "Resources",
-      "EKS",
-      "Rounds",
-      "No pack",
-      "Empty",
-      "Guard",
-      "Guard ÷ empty",
-      "Pack CPU",
-      "Pack memory",
-    );
+    header("Resources", "EKS", "Rounds", "Empty pack", "Guard", "Guard ÷ empty");
     for (const size of sizes) {
       for (const eks of [false, true]) {
         const stack = await rig.newStack();
         await deploy(stack, size, eks);
+        const [empty, guard] = [
+          packOf(stack, "empty", EMPTY_PACK),
+          packOf(stack, "aws-auth-guard", GUARD_PACK),
+        ];
         const count = rounds ?? roundsFor(size);
         const times = await alternate(count, {
-          none: () => preview(stack),
-          empty: meteredPack(stack, "empty", EMPTY_PACK),
-          guard: meteredPack(stack, "aws-auth-guard", GUARD_PACK),
+          empty: () => preview(stack, { packs: [empty] }),
+          guard: () => preview(stack, { packs: [guard] }),
         });
-        const both = (measure, digits) =>
-          ["empty", "guard"].map((name) => times.of(name, measure).toFixed(digits)).join(" → ");
-        const seconds = ["none", "empty", "guard"].map((name) => `${times.of(name).toFixed(1)} s`);
-        row(
-          size,
-          eks ? "yes" : "no",
-          count,
-          ...seconds,
-          times.ratio("guard", "empty"),
-          `${both("cpu", 1)} s`,
-          `${both("mebibytes", 0)} MiB`,
-        );
+        const seconds = ["empty", "guard"].map((name) => `${times.of(name).toFixed(1)} s`);
+        row(size, eks ? "yes" : "no", count, ...seconds, times.ratio("guard", "empty"));
         await stack.close();
       }
     }

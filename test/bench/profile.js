@@ -49,13 +49,13 @@ async function benchProfile() {
   const rig = await startRig("full");
   try {
     const stack = await rig.newStack();
-    await deploy(stack, SIZE, false);
+    await deploy(stack, SIZE, true);
     const file = path.join(stack.dir, "profile.json");
     const source = `(${profiledPack})(...${JSON.stringify([REPOSITORY, file])});`;
-    await preview(stack, { pack: packOf(stack, "aws-auth-guard", source) });
+    await preview(stack, { packs: [packOf(stack, "aws-auth-guard", source)] });
     const counts = samplesByPart(JSON.parse(fs.readFileSync(file, "utf8")));
     const total = [...counts.values()].reduce((sum, count) => sum + count);
-    header(`${SIZE} resources, no EKS`, "Share of samples");
+    header(`${SIZE} resources, with EKS`, "Share of samples");
     for (const [name, count] of counts) row(name, `${Math.round((100 * count) / total)}%`);
   } finally {
     await rig.stop();

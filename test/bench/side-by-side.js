@@ -20,7 +20,7 @@ function twoCores() {
   return [Number(first), separator === "-" ? Number(first) + 1 : Number(next)];
 }
 
-async function benchSideBySide({ sizes, rounds }) {
+async function benchSideBySide({ sizes = [100, 2000], rounds }) {
   const cores = twoCores();
   const rig = await startRig("full");
   try {
@@ -35,8 +35,8 @@ async function benchSideBySide({ sizes, rounds }) {
         };
         const count = rounds ?? roundsFor(size);
         const times = await together(count, {
-          floor: (place) => preview(stack, { pack: packs.empty, core: cores[place] }),
-          other: (place) => preview(stack, { pack: packs[other], core: cores[place] }),
+          floor: (place) => preview(stack, { packs: [packs.empty], core: cores[place] }),
+          other: (place) => preview(stack, { packs: [packs[other]], core: cores[place] }),
         });
         row(size, eks ? "yes" : "no", count, other, times.ratio("other", "floor"));
         await stack.close();

@@ -56,11 +56,13 @@ describe("Ctrl-C", () => {
     // More than a pipe holds, so the write ends only once the command is reading.
     interrupt(["check", "-"], ({ stdin }) => new Promise((done) => stdin.write(" ".repeat(2 ** 21), done))));
 
-  it("ends check with exit code 2 while it waits on a named pipe", async () => {
-    const pipe = path.join(folder, "pipe");
-    execFileSync("mkfifo", [pipe]);
-    let writer;
-    await interrupt(["check", pipe], async () => (writer = await fs.promises.open(pipe, "w")));
-    await writer.close();
-  });
+  for (const command of ["check", "audit"]) {
+    it(`ends ${command} with exit code 2 while it waits on a named pipe`, async () => {
+      const pipe = path.join(folder, `${command}-pipe`);
+      execFileSync("mkfifo", [pipe]);
+      let writer;
+      await interrupt([command, pipe], async () => (writer = await fs.promises.open(pipe, "w")));
+      await writer.close();
+    });
+  }
 });

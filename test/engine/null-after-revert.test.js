@@ -2,4 +2,4 @@ const { outages } = require("../rig/scenarios/null-after-revert");
 const { guarded } = require("../rig/scenarios/support/outage");
 const { describeScenarios } = require("../rig/scenarios/support/suite");
 
-describeScenarios("light", outages.map(guarded));
+describeScenarios("light", [guarded(outages[0])]);

@@ -34,6 +34,20 @@ describe("audit PATH…", () => {
     assert.equal(stderr, "aws-auth-guard: Failed: 1 error in 2 stacks. 1 cluster: 1 with a fault.\n");
   });
 
+  it("keeps the files' order, and every stack, in a folder that takes several threads", () => {
+    const names = Array.from({ length: 70 }, (_, i) => `${100 + i}.json`);
+    const stateAt = (i) => (i % 10 === 3 ? "{" : stateOf(`team-${i}`, home({ name: `cluster-${i}` })));
+    const report = audit([saveFolder(Object.fromEntries(names.map((name, i) => [name, stateAt(i)])))]);
+    assert.deepEqual(
+      report.stacks.map(({ input, clusters }) => [path.basename(input.file), clusters[0].name]),
+      names.map((name, i) => [name, `cluster-${i}`]).filter((_, i) => i % 10 !== 3),
+    );
+    assert.deepEqual(
+      report.unreadable.map(({ file }) => path.basename(file)),
+      names.filter((_, i) => i % 10 === 3),
+    );
+  });
+
   it("reads only the current states of a self-managed backend, in either layout", () => {
     const old = checkpointOf(broken);
     const name = saveFolder({
