@@ -11,11 +11,11 @@ import {
 import type { Principal } from "../../model/access/access-entries";
 import type { AccessEntry } from "../../model/access/access-entry";
 import { type Entry, MASTERS } from "../../model/aws-auth/auth-map";
-import { isEc2, kindOfEntry, namesBySession } from "../../model/aws-auth/node-entry";
+import { isEc2, kindOfEntry, namesBySession, type NodeKind } from "../../model/aws-auth/node-entry";
 import type { NodeRole } from "../../model/nodes/nodes";
 
 export type Ailment =
-  /** Neither a mapping nor an access entry. */
+  /** Neither a mapping nor an access entry, or only a mapping for Auto Mode nodes, which cannot use one. */
   | "no-entry"
   /** A mapping that its nodes cannot use. */
   | "broken-mapping"
@@ -36,11 +36,31 @@ export interface Standing {
   readonly ailment?: Ailment;
 }
 
+export const hasNodes = ({ nodeRoles }: Standing, wanted: NodeKind) =>
+  nodeRoles.some(({ kind }) => kind === wanted);
+
 /** Whether nodes depend on the mapping. Fargate has been seen to, for as long as the cluster reads the map. */
-export function needsMapping({ access, nodeRoles }: Standing, now: AccessRules): boolean {
-  if (now.mode === "API" || nodeRoles.some(({ kind }) => kind === "auto")) return false;
+export function needsMapping(standing: Standing): boolean {
+  const { access } = standing;
+  if (hasNodes(standing, "auto")) return false;
   const hasEntry = access.through === "access-entry" && !access.isAssumed;
-  return !hasEntry || nodeRoles.some(({ kind }) => kind === "fargate");
+  return !hasEntry || hasNodes(standing, "fargate");
+}
+
+/** This holds for a role with no entry too, which no repair can then make whole. */
+export function isSharedWithFargate(standing: Standing): boolean {
+  return hasNodes(standing, "fargate") && standing.nodeRoles.some(({ kind }) => isEc2(kind));
+}
+
+/** Whether what is missing is an access entry, so that the map is not to blame. */
+export function lacksAccessEntry(standing: Standing, { mode }: AccessRules): boolean {
+  const { access, declared, declaredEntry } = standing;
+  if (access.through === "access-entry") return false;
+  return (
+    mode === "API" ||
+    hasNodes(standing, "auto") ||
+    (declaredEntry !== undefined && !declared && access.through === "nothing")
+  );
 }
 
 function nodeAilment(standing: Standing, now: AccessRules): Ailment | undefined {
@@ -52,13 +72,14 @@ function nodeAilment(standing: Standing, now: AccessRules): Ailment | undefined 
     (kind) =>
       serves(access, kind) === false && !(kind === "hybrid" && !nodeRoles.length && serves(access, "linux")),
   );
-  if (kinds.includes("fargate") && kinds.some(isEc2)) return "shared-with-fargate";
+  if (isSharedWithFargate(standing)) return "shared-with-fargate";
   if (access.through === "aws-auth") {
+    if (hasNodes(standing, "auto")) return "no-entry";
     const isRenamed = kinds.some(isEc2) && meant && isEc2(meant) && namesBySession(access.mapping);
     return fails || isRenamed ? "broken-mapping" : undefined;
   }
   if (fails) return "wrong-access-entry";
-  if (!kinds.includes("fargate") || now.mode === "API" || nodeRoles.length === 0) return undefined;
+  if (!hasNodes(standing, "fargate") || now.mode === "API") return undefined;
   const mapping = mappingOf(now.map, principal, now.account);
   if (!mapping) return "no-entry";
   return serves({ through: "aws-auth", mapping }, "fargate") ? undefined : "broken-mapping";

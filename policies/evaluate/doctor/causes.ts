@@ -8,12 +8,13 @@ import { defectOf } from "../../model/aws-auth/node-entry";
 import { storedUids } from "../../model/change/addresses";
 import type { Change } from "../../model/change/change";
 import { declarerOf } from "../../model/change/writes";
-import { at, text } from "../../model/pulumi/value";
-import type { Standing } from "./ailments";
+import { at, type Fields, text } from "../../model/pulumi/value";
+import { lacksAccessEntry, type Standing } from "./ailments";
 
 const EKS = "vpcLambda";
 
-function defectText(now: AccessRules, { principal, nodeRoles, ailment, access }: Standing): Part {
+function defectText(now: AccessRules, standing: Standing): Part {
+  const { principal, nodeRoles, ailment, access } = standing;
   const mapping = mappingOf(now.map, principal, now.account);
   if (ailment === "shared-with-fargate")
     return "serves both Fargate and EC2 nodes, which need different usernames";
@@ -30,7 +31,7 @@ function defectText(now: AccessRules, { principal, nodeRoles, ailment, access }:
     const [defect] = nodeRoles.flatMap(({ kind }) => (mapping && defectOf(mapping, kind)) ?? []);
     return `has a live entry that ${defect ?? "lacks the username or the groups that the program gives its nodes"}`;
   }
-  if (now.mode === "API" || nodeRoles.some(({ kind }) => kind === "auto")) return "has no access entry";
+  if (lacksAccessEntry(standing, now)) return "has no access entry";
   if (access.through === "access-entry")
     return "has no live entry, which Fargate has been seen to need beside its access entry";
   const isMisspelt = principal.role && now.map.spellingsOf(principal.role.key).length > 0;
@@ -52,17 +53,20 @@ export function unreadableKeys(now: AccessRules): { key: MapKey; problem: string
   );
 }
 
-function causeInKey(change: Change, key: MapKey, standings: readonly Standing[]): Text {
-  const { live } = change.evidence;
-  const { data, metadata } = live.state === "present" ? live : { data: undefined, metadata: undefined };
+function causeInKey(
+  change: Change,
+  { data, metadata }: { data: Fields; metadata?: Fields },
+  key: MapKey,
+  standings: readonly Standing[],
+): Text {
   const managers = managersOf(metadata, key).map(({ name }) => name);
   const declarer = declarerOf(key, change.map.steps, "after");
   const isPulumis =
     managers.length > 0
       ? managers.some((name) => name.startsWith("pulumi"))
-      : declarer !== undefined && at(declarer.resource.inputs, "data", key) === data?.[key];
+      : declarer !== undefined && at(declarer.resource.inputs, "data", key) === data[key];
   const isEksOwn = standings.some(({ nodeRoles }) => nodeRoles.some(({ isMappedByEks }) => isMappedByEks));
-  const isNull = text(data?.[key])?.trim() === "null";
+  const isNull = text(data[key])?.trim() === "null";
   if (isPulumis && !declarer) return say`Another Pulumi stack, or an update that failed, wrote ${key} last.`;
   if (isPulumis) {
     return say`Pulumi wrote ${key} last, and an update replaces the whole of it with what the program
@@ -73,20 +77,14 @@ function causeInKey(change: Change, key: MapKey, standings: readonly Standing[])
       group on that role is deleted, even if other nodes use it.`;
   }
   const [manager] = managers;
-  if (data?.[key] === undefined)
+  if (data[key] === undefined)
     return say`The live map has no ${key}: a null value or the deletion of a patch removes it.`;
   const by = manager ? say`, by ${quoted(manager)}` : "";
   return say`${key} was ${isNull ? "set to null" : "edited"} outside Pulumi${by}.`;
 }
 
-export function causesOf(change: Change, now: AccessRules, ailing: readonly Standing[]): Text[] {
+function causesInMap(change: Change, ofMap: readonly Standing[]): Text[] {
   const { live } = change.evidence;
-  const ofMap = ailing.filter(
-    ({ ailment }) => ailment !== "wrong-access-entry" && ailment !== "shared-with-fargate",
-  );
-  if (ofMap.length === 0) return [];
-  if (now.mode === "API")
-    return [say`In API mode the cluster ignores aws-auth. These access entries were deleted, or never made.`];
   if (live.state !== "present") {
     return change.map.declaration?.resource.pendingReplacement
       ? [say`An update deleted aws-auth in order to replace it, and did not get to create it again.`]
@@ -102,9 +100,22 @@ export function causesOf(change: Change, now: AccessRules, ailing: readonly Stan
     ...[...new Set(ofMap.map(keyOf))].map((key) =>
       causeInKey(
         change,
+        live,
         key,
         ofMap.filter((standing) => keyOf(standing) === key),
       ),
     ),
+  ];
+}
+
+export function causesOf(change: Change, now: AccessRules, ailing: readonly Standing[]): Text[] {
+  const unexplained = ailing.filter(
+    ({ ailment }) => ailment !== "wrong-access-entry" && ailment !== "shared-with-fargate",
+  );
+  const ofMap = unexplained.filter((standing) => !lacksAccessEntry(standing, now));
+  const lead = now.mode === "API" ? "In API mode the cluster ignores aws-auth. These" : "The missing";
+  return [
+    ...(ofMap.length > 0 ? causesInMap(change, ofMap) : []),
+    ...(ofMap.length < unexplained.length ? [say`${lead} access entries were deleted, or never made.`] : []),
   ];
 }

@@ -1,18 +1,16 @@
 // What ends the faults that no map can.
 import type { Fix } from "../../findings/fix";
-import { advice, grantNodes } from "../../findings/fixes";
+import { advice, grantNodes, mapNodes } from "../../findings/fixes";
 import { principalName, resourceName } from "../../findings/names";
 import { say } from "../../findings/text";
-import type { AccessRules } from "../../model/access/access";
+import { type AccessRules, isBare } from "../../model/access/access";
 import type { Change } from "../../model/change/change";
-import type { Standing } from "./ailments";
+import { isSharedWithFargate, type Standing } from "./ailments";
 
-export function cure(change: Change, now: AccessRules, standing: Standing): Fix[] {
+function cureOfEntry(change: Change, now: AccessRules, standing: Standing): Fix[] {
   const { principal, nodeRoles, declared, declaredEntry, ailment } = standing;
   const name = principalName(change, principal);
   const [nodeRole] = nodeRoles;
-  if (ailment === "shared-with-fargate")
-    return [advice(say`Give the Fargate profile on ${name} a pod execution role of its own.`)];
   if (ailment === "wrong-access-entry" && nodeRole) {
     const remove = declaredEntry?.resource
       ? say`Remove ${resourceName(declaredEntry.resource)} in an update of its own`
@@ -20,8 +18,14 @@ export function cure(change: Change, now: AccessRules, standing: Standing): Fix[
     return [advice(say`${remove}, since its type cannot change.`), grantNodes(change, nodeRole, "Then")];
   }
   const isEntryOnly = now.mode === "API" || nodeRole?.kind === "auto" || (!declared && !nodeRole);
-  if (ailment !== "wrong-access-entry" && !(ailment === "no-entry" && isEntryOnly)) return [];
-  if (declaredEntry?.resource && change.evidence.account.state === "read") {
+  // No manifest can hold the entry of a role whose ARN is unknown.
+  if (ailment === "no-entry" && !isEntryOnly)
+    return nodeRole && !principal.arn ? mapNodes(change, nodeRole) : [];
+  if (ailment !== "wrong-access-entry" && ailment !== "no-entry") return [];
+  const isRestorable =
+    declaredEntry?.resource &&
+    (ailment === "no-entry" || !isBare({ through: "access-entry", entry: declaredEntry }));
+  if (isRestorable && change.evidence.account.state === "read") {
     return [
       advice(
         say`Run \`pulumi up --refresh\`, which restores the access entry that the program declares for ${name}.`,
@@ -36,4 +40,10 @@ export function cure(change: Change, now: AccessRules, standing: Standing): Fix[
           say`Declare ${now.mode === "CONFIG_MAP" ? "a mapping" : "an access entry"} for ${name}, with the rights that it should have.`,
         ),
       ];
+}
+
+export function cure(change: Change, now: AccessRules, standing: Standing): Fix[] {
+  const name = principalName(change, standing.principal);
+  const separate = advice(say`Give the Fargate profile on ${name} a pod execution role of its own.`);
+  return [...(isSharedWithFargate(standing) ? [separate] : []), ...cureOfEntry(change, now, standing)];
 }

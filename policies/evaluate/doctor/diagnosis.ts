@@ -8,6 +8,7 @@ import type { Change } from "../../model/change/change";
 import type { Mode } from "../../model/cluster/cluster";
 import type { Failure } from "../../model/pulumi/run";
 import { nodeRolesMapped } from "../../rules/aws-auth-node-roles-mapped";
+import { hasNodes, isSharedWithFargate } from "./ailments";
 import { causesOf, faultText, unreadableKeys } from "./causes";
 import { type Manifest, manifestOf } from "./manifest";
 import { mend, type Mended, missingAccounts, restoredEntry } from "./mend";
@@ -84,7 +85,10 @@ export function diagnose(
   ];
   const doubts = [...doubtsOf(change, now), ...stackDoubts];
   const helped = ailing.filter(
-    (standing) => restoredEntry(standing, now) && standing.ailment !== "wrong-access-entry",
+    (standing) =>
+      restoredEntry(standing, now) &&
+      standing.ailment !== "wrong-access-entry" &&
+      !hasNodes(standing, "auto"),
   );
   const isRepairable = doubts.length === 0 && helped.length + accounts.length > 0;
   const entries = isRepairable ? standings.flatMap((standing) => restoredEntry(standing, now) ?? []) : [];
@@ -97,7 +101,7 @@ export function diagnose(
     restored: entries.length + accounts.length,
     leavesFaults:
       helped.length < ailing.length ||
-      ailing.some(({ ailment }) => ailment === "shared-with-fargate") ||
+      ailing.some(isSharedWithFargate) ||
       unreadable.some(({ key }) => !mended.keys.includes(key)),
   });
   return {

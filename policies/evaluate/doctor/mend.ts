@@ -24,8 +24,7 @@ export function restoredEntry(standing: Standing, now: AccessRules): Entry | und
   const live = mappingOf(now.map, principal, now.account);
   if (now.mode === "API" || (live && ailment !== "broken-mapping" && ailment !== "reduced-mapping"))
     return undefined;
-  const kind =
-    needsMapping(standing, now) && KINDS.find((some) => nodeRoles.some((role) => role.kind === some));
+  const kind = needsMapping(standing) && KINDS.find((some) => nodeRoles.some((role) => role.kind === some));
   const isDeclaredWell = declared && !(kind && defectOf(declared, kind));
   const arn = declared?.arn ?? (principal.arn && withoutPath(principal.arn));
   const wanted = isDeclaredWell ? declared : kind && arn && requiredEntry(kind, arn);

@@ -80,7 +80,7 @@ export function notesOn(change: Change, now: AccessRules, standings: readonly St
     isRefreshed &&
       say`A refresh has replaced the state's copy of the declared map with the cluster's, so it may list entries that the program lacks, and lack some that it has. Compare the table, and any repair, with the program itself.`,
     aside.length > 0 &&
-      say`The live map keeps older text under ${list(aside.map(quoted))}. Copy back what is still needed, then delete that key.`,
+      say`The live map keeps older text under ${list(aside.map(quoted))}. Copy back what is still needed, then delete ${aside.length > 1 ? "those keys" : "that key"}.`,
     ...(now.mode === "API" ? [] : MAP_KEYS).flatMap((key) =>
       now.map[key].faults
         .filter(({ kind }) => kind === "dropped" || kind === "type")

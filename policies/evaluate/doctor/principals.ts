@@ -1,4 +1,5 @@
 // Everyone who should get into a cluster, or does, and how each stands at this moment.
+import { arnOfPrincipal } from "../../findings/names";
 import { accessOf, type AccessRules, mappingOf, principalWithArn } from "../../model/access/access";
 import { AccessEntries, fromAccount } from "../../model/access/access-entries";
 import type { AccessEntry } from "../../model/access/access-entry";
@@ -51,14 +52,16 @@ function strandedInstances(change: Change, now: AccessRules): NodeRole[] {
 }
 
 export function standingsOf(change: Change, now: AccessRules, expectations: Expectations): Standing[] {
-  const roles = [...change.roles, ...strandedInstances(change, now)].filter(
-    ({ role }) => !role.arn || !expectations.isExempt(role.arn),
-  );
+  const roles = [...change.roles, ...strandedInstances(change, now)].filter(({ role }) => {
+    const arn = arnOfPrincipal(change, { role });
+    return !arn || !expectations.isExempt(arn);
+  });
   const declared = new Map(declaredEntries(change, now).map((entry) => [principalKey(entry.arn), entry]));
   const required = new Set(expectations.requiredPrincipals.map(principalKey));
   const named = [...[...declared.values()].map(({ arn }) => arn), ...expectations.requiredPrincipals];
+  // A role that is known by name alone takes its ARN from an entry, which only the program may still have.
   const all = [
-    ...principalsOf({ ...change, roles }, [now, change.before]),
+    ...principalsOf({ ...change, roles }, [now, change.before, { ...now, map: change.map.declared }]),
     ...named.map((arn) => ({ ...principalWithArn(arn), key: undefined, nodes: [] })),
   ];
   const byKey = groupBy(all, ({ arn, role, key }) => (arn ? principalKey(arn) : String(role?.key ?? key)));
@@ -67,7 +70,7 @@ export function standingsOf(change: Change, now: AccessRules, expectations: Expe
     const standing = {
       principal,
       nodeRoles: nodeRolesOf(nodes),
-      declared: declared.get(key) ?? (principal.arn ? undefined : mappingOf(change.map.declared, principal)),
+      declared: declared.get(key),
       declaredEntry: own && declaredPartOf(own),
       access: accessOf(now, principal),
     };

@@ -26,7 +26,7 @@ function writerOf({ map }: Change, key: MapKey): Declaration | undefined {
 function declare(change: Change, repaired: AuthMap, now: AccessRules, standing: Standing): Fix[] {
   const { principal, nodeRoles } = standing;
   const entry = mappingOf(repaired, principal, now.account);
-  if (!entry || !writerOf(change, entry.key) || !needsMapping(standing, now)) return [];
+  if (!entry || !writerOf(change, entry.key) || !needsMapping(standing)) return [];
   const declared = change.map.declared.entryFor(entry.arn);
   if (declared?.username === entry.username && entry.groups.every((group) => declared.groups.includes(group)))
     return [];
@@ -44,7 +44,7 @@ function otherData(change: Change, repaired: AuthMap, { data }: Mended): Fix[] {
   const isDeclared = (key: string) =>
     steps.some(({ after }) => at(after?.resource.inputs, "data", key) !== undefined);
   const strays = Object.keys(data).filter(
-    (key) => !(key in repaired) && !isSetAside(key) && !isDeclared(key),
+    (key) => !MAP_KEYS.some((own) => own === key) && !isSetAside(key) && !isDeclared(key),
   );
   const lacksAccounts = repaired.mapAccounts.items.some(
     (account) => !declared.mapAccounts.items.includes(account),
@@ -56,7 +56,7 @@ function otherData(change: Change, repaired: AuthMap, { data }: Mended): Fix[] {
   return keys.length > 0
     ? [
         advice(
-          say`Declare the live ${list(keys.map(quoted))} in the map's data too, or an update may delete it.`,
+          say`Declare the live ${list(keys.map(quoted))} in the map's data too, or an update may delete ${keys.length > 1 ? "them" : "it"}.`,
         ),
       ]
     : [];

@@ -40,7 +40,7 @@ export function wayIn(change: Change, mode: Mode): Text {
     `${awsEks(change, "update-cluster-config", "--name")} --access-config authenticationMode=API_AND_CONFIG_MAP`,
     "# Wait until `aws eks describe-update` shows that update as Successful.",
   ];
-  return say`${isSeen ? "In CONFIG_MAP mode," : "If the cluster is in CONFIG_MAP mode, as far as the stack shows,"} the IAM principal that
+  return say`${isSeen ? "The cluster is in CONFIG_MAP mode, so" : "If the cluster is in CONFIG_MAP mode, as far as the stack shows,"} the IAM principal that
     created it, often the CI role, is an administrator whatever aws-auth says. Try that one first. Otherwise, with IAM permissions on EKS, turn
     access entries on, which cannot be undone, and give yourself one:${block([...turnOn, ...grant])}\n${again}`;
 }
