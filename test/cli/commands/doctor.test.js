@@ -1,4 +1,4 @@
-// `doctor` with stand-ins for pulumi and kubectl. What it makes of each kind of fault is in evaluate/doctor.test.js.
+// `doctor` with stand-ins for pulumi and kubectl. What it makes of each kind of fault is in evaluate/doctor.
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");

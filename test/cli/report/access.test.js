@@ -21,6 +21,15 @@ const pods = { late: [r.fargate("pods")] };
 const secretly = (entries) => stack({ data: { mapRoles: r.secret(JSON.stringify(entries)) } });
 const entries = [r.accessEntry("nodes", "EC2_LINUX"), r.accessEntry("ops"), r.adminPolicy("ops")];
 
+const VIEW_POLICY = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy";
+const viewPolicy = {
+  ...r.adminPolicy("ops", { policyArn: VIEW_POLICY }),
+  urn: `${r.adminPolicy("ops").urn}-view`,
+};
+const ops = (inputs, ...policies) =>
+  stack({ mode: MIXED, late: [r.accessEntry("ops", undefined, { inputs }), ...policies] });
+const dev = (...groups) => roles({ ...VIEWER("dev"), groups });
+
 const CASES = [
   [
     "people who come, change and go",
@@ -111,6 +120,76 @@ const CASES = [
     ),
     ["loses | (secret) | mapped", "gains | (secret) | mapped"],
   ],
+  ["reordered groups", previewOf(dev("a", "b"), dev("b", "a")), []],
+  [
+    "reordered policies",
+    previewOf(ops({}, viewPolicy, r.adminPolicy("ops")), ops({}, r.adminPolicy("ops"), viewPolicy)),
+    [],
+  ],
+  [
+    "another policy on an access entry",
+    previewOf(ops({}, viewPolicy), ops({}, r.adminPolicy("ops"))),
+    ["changes | ops | STANDARD access entry -> STANDARD access entry (admin)"],
+  ],
+  [
+    "new groups on an access entry",
+    previewOf(ops({}), ops({ kubernetesGroups: ["viewers"] })),
+    ["changes | ops | STANDARD access entry -> STANDARD access entry, group viewers"],
+  ],
+  [
+    "a mapping that becomes an access entry with the same rights",
+    previewOf(
+      stack({ mode: MIXED, roles: [EC2("nodes"), VIEWER("ops")] }),
+      ops({ kubernetesGroups: ["viewers"], userName: "ops" }),
+    ),
+    ["changes | ops | group viewers -> STANDARD access entry, group viewers"],
+  ],
+  [
+    "an access entry whose principal is not known yet",
+    previewOf(
+      stack({ mode: MIXED }),
+      stack({
+        mode: MIXED,
+        late: ["a", "b"].map((name) =>
+          r.accessEntry(name, undefined, { inputs: { principalArn: r.UNKNOWN } }),
+        ),
+      }),
+    ),
+    [
+      'gains | AccessEntry "a-access" | STANDARD access entry',
+      'gains | AccessEntry "b-access" | STANDARD access entry',
+    ],
+  ],
+  [
+    "nodes whose ARN only their entry shows",
+    previewOf(stack({ cluster: false }), stack({ cluster: false, roles: [] })),
+    ['loses | nodes | node | auto-scaling group "nodes"'],
+  ],
+  [
+    "nodes whose ARN nothing shows",
+    exportOf(stack({ cluster: false, roles: [] })),
+    ['none | (no valid ARN) | no entry | auto-scaling group "nodes"'],
+  ],
+  [
+    "an account that stays, or text that is no account",
+    previewOf(stack({ accounts: ["444455556666"] }), stack({ accounts: ["444455556666", "1444455556666"] })),
+    [],
+  ],
+  [
+    "accounts that are not known yet",
+    previewOf(stack({ accounts: ["444455556666"] }), stack({ accounts: r.UNKNOWN })),
+    ["unknown | account 444455556666 | was mapped"],
+  ],
+  [
+    "a secret account",
+    previewOf(stack(), stack({ accounts: r.secret('["444455556666"]') })),
+    ["gains | account (secret) | mapped"],
+  ],
+  [
+    "an account that API mode ignores",
+    previewOf(...[MIXED, "API"].map((mode) => stack({ mode, accounts: ["444455556666"], late: entries }))),
+    ["loses | account 444455556666 | mapped"],
+  ],
   [
     "an audit",
     exportOf(stack({ roles: [VIEWER("dev")] })),
@@ -128,6 +207,41 @@ describe("the access table", () => {
     const preview = previewOf(roles(...people), roles(...people.slice(0, 70)));
     assert.equal((await rowsOf(preview)).filter((row) => row.startsWith("loses")).length, 30);
     assert.match(await textOf(preview), /Unchanged: 71 principals/);
+  });
+});
+
+describe("a cluster in the JSON report", () => {
+  const clusterIn = async (document) => JSON.parse(JSON.stringify(await judged(document))).clusters[0];
+
+  it("has its mode, the map's resource, and what the run does to that", async () => {
+    const { principals, ...cluster } = await clusterIn(previewOf(stack(), stack({ mode: MIXED, users: [] })));
+    assert.deepEqual(cluster, {
+      name: "shop",
+      declaredBy: 'ConfigMap "auth"',
+      mode: { before: "CONFIG_MAP", after: MIXED },
+      action: "update",
+      observed: false,
+      secret: false,
+    });
+    assert.equal(principals.length, 1);
+  });
+
+  it("lists losses first, and shows a username only where it changes", async () => {
+    const { principals } = await clusterIn(
+      previewOf(roles(VIEWER("dev"), VIEWER("old")), roles(VIEWER("new"), ADMIN("dev"))),
+    );
+    assert.deepEqual(
+      principals.map(({ outcome }) => outcome),
+      ["loses", "changes", "gains", "keeps"],
+    );
+    assert.doesNotMatch(JSON.stringify(principals), /username/);
+  });
+
+  it("is observed where a refresh has read its map", async () => {
+    const found = {
+      auth: (old, next) => [step("refresh", old, undefined, { newState: old }), step("update", old, next)],
+    };
+    assert.equal((await clusterIn(previewOf(stack(), roles(VIEWER("dev")), found))).observed, true);
   });
 });
 
