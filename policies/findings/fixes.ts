@@ -4,6 +4,7 @@ import type { Principal } from "../model/access/access-entries";
 import type { AccessEntrySpec } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
 import { type Declaration, isImmutable, keepsLiveValue } from "../model/aws-auth/declaration";
+import { isAbsorbed, managersOf, writesAs } from "../model/aws-auth/field-managers";
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
 import type { Rotation } from "../model/change/new-roles";
@@ -113,6 +114,18 @@ export function declareEntry(change: Change, entry: Entry): Fix {
     mapping: { key, principal: { arn }, username, groups },
     replacesEntry: false,
   };
+}
+
+/** Server-side apply refuses to change a key that another manager, such as EKS or eksctl, owns. */
+export function forceWrite({ map: { declaration }, evidence: { live } }: Change, key: Entry["key"]): Fix[] {
+  if (!declaration?.provider.appliesServerSide || declaration.isForced || live.state !== "present") return [];
+  const conflicts = managersOf(live.metadata, key).some(
+    (manager) => !writesAs(declaration, manager) && (declaration.isPatch || !isAbsorbed(manager)),
+  );
+  const force = declaration.isFromEksLibrary ? "@pulumi/eks 2.3 or later" : FORCE;
+  return conflicts
+    ? [advice(`Either way, since someone else last wrote ${key}, the write also needs ${force}.`)]
+    : [];
 }
 
 export function grant(

@@ -1,5 +1,5 @@
 import type { Problem } from "../findings/finding";
-import { advice, declareEntry, LOOK } from "../findings/fixes";
+import { advice, declareEntry, forceWrite, LOOK } from "../findings/fixes";
 import { clusterName, mapName, nodesName, principalName, roleName } from "../findings/names";
 import { capitalise, say } from "../findings/text";
 import { principalWithArn } from "../model/access/access";
@@ -23,7 +23,7 @@ function lostEntry(change: Change, entry: Entry, origin: string, orElse = OR_REM
   return {
     harm: say`This run would remove ${principalName(change, principal)} from ${mapName(change)}, so
       ${isNodeEntry(entry) ? "its nodes go NotReady" : "it loses access"}. ${origin}${how}`,
-    fixes: [declareEntry(change, entry), orElse],
+    fixes: [declareEntry(change, entry), orElse, ...forceWrite(change, entry.key)],
     subject: entry.arn,
     principals: [principal],
   };
