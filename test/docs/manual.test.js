@@ -59,6 +59,15 @@ describe("the manual", () => {
     }
   });
 
+  it("runs the command from the project's own install, never from PATH or a registry", () => {
+    const calls = pages
+      .flatMap((file) => blocksIn(readPage(file)))
+      .filter(({ language }) => language === "sh")
+      .flatMap(({ code }) => code.match(/.*aws-auth-guard (preview|check|audit|doctor|migrate)\b/g) ?? []);
+    assert.ok(calls.length > 5);
+    for (const call of calls) assert.match(call, /npx --no(-install| --) aws-auth-guard \w+$/);
+  });
+
   it("has no broken link", () => {
     for (const file of pages) {
       for (const [link, target, anchor] of readPage(file).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
