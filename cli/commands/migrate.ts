@@ -13,7 +13,7 @@ import { readCurrentStack } from "../input/current-stack";
 import type { Input } from "../input/input";
 import { readSavedFile } from "../input/recognise";
 import { MIGRATION_FORMATS } from "../report/migration";
-import { print } from "../report/output";
+import { displayOf, print } from "../report/output";
 
 const DESCRIPTION =
   "Say which step takes each cluster from aws-auth to access entries, and print its code. Reads the current " +
@@ -66,7 +66,7 @@ async function migrate(
   const settings = await readSettings(config);
   const evidence = await (file === undefined ? readCurrentStack(pulumiArgs) : readSavedFile(file));
   const plans = await plansFor(evidence, settings);
-  await print(write(plans));
+  await print(write(plans, displayOf(process.stdout)));
   process.exitCode = plans.some(({ blockers }) => blockers.length > 0) ? 1 : 0;
 }
 

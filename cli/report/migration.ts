@@ -1,8 +1,9 @@
 // What `migrate` prints.
 import type { MigrationPlan } from "../../policies/evaluate/migration/plan";
 import { visible } from "../../policies/findings/quote";
-import type { Part } from "../../policies/findings/text";
 import { asJson } from "./index";
+import type { Display } from "./output";
+import { paragraph } from "./text";
 
 const STEPS: Record<MigrationPlan["next"], string> = {
   "enable-access-entries":
@@ -13,30 +14,27 @@ const STEPS: Record<MigrationPlan["next"], string> = {
   done: "Done: the cluster no longer reads aws-auth.",
 };
 
-/** Code keeps its own indentation, and stays whole however narrow the terminal. */
-function paragraph(text: Part): string {
-  return String(text)
-    .split("\n")
-    .map((line) => `  ${visible(line)}`)
-    .join("\n");
-}
-
-function clusterText({ title, mode, next, instructions, notes, blockers }: MigrationPlan): string[] {
+function clusterText(display: Display, plan: MigrationPlan): string[] {
+  const { title, mode, next, instructions, notes, blockers } = plan;
   const held = "The move cannot get past step 2 until these are cleared:";
   const again = "Deploy that as one update with the guard on, then run `aws-auth-guard migrate` again.";
+  const paragraphs = [
+    // Some notes say not to take the step yet, so they come before its code.
+    ...notes.map((note) => `Note: ${String(note)}`),
+    ...instructions.map(String),
+    ...(instructions.length > 0 && next !== "done" ? [again] : []),
+    ...(blockers.length > 0 ? [held] : []),
+    ...blockers.map(({ name, cause }) => `Blocker: ${String(name)}\n${String(cause)}`),
+  ];
   return [
     `${visible(String(title))} is in ${mode} mode.\n${STEPS[next]}`,
-    // Some notes say not to take the step yet, so they come before its code.
-    ...notes.map((note) => paragraph(`Note: ${String(note)}`)),
-    ...instructions.map(paragraph),
-    ...(instructions.length > 0 && next !== "done" ? [paragraph(again)] : []),
-    ...(blockers.length > 0 ? [paragraph(held)] : []),
-    ...blockers.map(({ name, cause }) => paragraph(`Blocker: ${String(name)}\n${String(cause)}`)),
+    ...paragraphs.map((prose) => paragraph(display, prose).join("\n")),
   ];
 }
 
-function text(plans: readonly MigrationPlan[]): string {
-  return `${plans.length > 0 ? plans.flatMap(clusterText).join("\n\n") : "The stack has no EKS cluster."}\n`;
+function text(plans: readonly MigrationPlan[], display: Display): string {
+  const blocks = plans.flatMap((plan) => clusterText(display, plan));
+  return `${blocks.length > 0 ? blocks.join("\n\n") : "The stack has no EKS cluster."}\n`;
 }
 
 function json(plans: readonly MigrationPlan[]): string {

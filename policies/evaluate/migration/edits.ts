@@ -2,7 +2,7 @@
 import { advice, grant } from "../../findings/fixes";
 import type { MigrationEdit } from "../../findings/migration-edit";
 import { hides, resourceName } from "../../findings/names";
-import { list, say } from "../../findings/text";
+import { list, quoted, say } from "../../findings/text";
 import { splitPath } from "../../model/aws-auth/declaration";
 import type { Change } from "../../model/change/change";
 import type { MoveThat } from "../../model/change/migration";
@@ -12,7 +12,7 @@ import { isFields } from "../../model/pulumi/value";
 import { declarationsIn, takesInstanceRoles } from "./removal";
 import { holderName, maskedSpec, SECRET } from "./shown";
 
-const CREATOR = "bootstrapClusterCreatorAdminPermissions";
+const CREATOR_PATH = "accessConfig.bootstrapClusterCreatorAdminPermissions";
 
 /** Undefined where the stack only reads the cluster, or refers to it. */
 export function ownCluster({ cluster: { resource } }: Change): Resource | undefined {
@@ -30,10 +30,9 @@ export function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
   const hasAccessConfig = isFields(own?.inputs.accessConfig);
   const cluster = isLibraryCluster(change) ? { type: "eks:index:Cluster", urn: String(own?.parent) } : own;
   const mustIgnoreCreator =
-    !hasAccessConfig &&
-    own?.type === "aws:eks/cluster:Cluster" &&
-    !ignored.includes(`accessConfig.${CREATOR}`);
-  const unignore = advice(`In its \`ignoreChanges\`, replace accessConfig with accessConfig.${CREATOR}.`);
+    !hasAccessConfig && own?.type === "aws:eks/cluster:Cluster" && !ignored.includes(CREATOR_PATH);
+  // Quoted, because a nested path keeps this spelling in Python.
+  const unignore = advice(say`In its \`ignoreChanges\`, replace accessConfig with ${quoted(CREATOR_PATH)}.`);
   return [
     { kind: "set-mode", mode, cluster, hasAccessConfig, mustIgnoreCreator },
     ...(ignored.includes("accessConfig") ? [unignore] : []),
@@ -43,14 +42,15 @@ export function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
 export function entryEdits(change: Change, moves: readonly MoveThat<"to-move">[]): MigrationEdit[] {
   return moves.flatMap((move): MigrationEdit[] => {
     const { principal, spec } = move;
-    const values = [principal.arn, spec.username, ...(spec.kubernetesGroups ?? [])];
-    if (!values.some((value) => value && hides(change, value))) return [grant(change, principal, spec)];
+    const isHidden = (value: string | undefined) => !!value && hides(change, value);
     const fix = grant(change, principal, maskedSpec(change, spec));
+    const lacksArn = !fix.principal.resource && isHidden(principal.arn);
+    if (!lacksArn && !isHidden(spec.username) && !spec.kubernetesGroups?.some(isHidden)) return [fix];
     const name = holderName(change, move);
     const copy = advice(
       say`The next entry is for ${name}. Take each ${SECRET} from its mapping, leaving out system:masters.`,
     );
-    if (fix.principal.arn || fix.principal.resource) return [copy, fix];
+    if (!lacksArn) return [copy, fix];
     // The entries of several secret principals need different names.
     return [copy, { ...fix, principal: { arn: `${SECRET} ${String(name)}` } }];
   });

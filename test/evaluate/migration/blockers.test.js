@@ -1,0 +1,93 @@
+const assert = require("node:assert/strict");
+const r = require("../../support/resources");
+const { transcriptIn } = require("../../support/transcript");
+const { account, late, live, mixed, plan, UNREADABLE } = require("./support");
+
+const { accessEntry, ADMIN, adminPolicy, USER, VIEWER, WIN } = r;
+
+describe("a migration's blockers", () => {
+  const assertWording = transcriptIn(`${__dirname}/messages/blockers.txt`);
+  for (const [name, settings, blocker, outside] of [
+    [
+      "a mapping that cannot be converted",
+      late([], { roles: [{ ...ADMIN("a"), groups: ["system:x"] }] }),
+      /role\/a .*system:x/,
+    ],
+    ["mapAccounts", late([], { accounts: ["444455556666"] }), /^account 444455556666 of mapAccounts/],
+    ["a key that does not parse", late([], { users: "- [" }), /^mapUsers There is no telling/],
+    [
+      "a bare entry over an administrator",
+      late(accessEntry("a"), { roles: [ADMIN("a")] }),
+      /not make it an administrator/,
+    ],
+    [
+      "an administrator's policy for one namespace",
+      late([accessEntry("a"), adminPolicy("a", { accessScope: { type: "namespace" } })], {
+        roles: [ADMIN("a")],
+      }),
+      /not make it an administrator/,
+    ],
+    ["an entry without its mapping's group", late(accessEntry("v"), { roles: [VIEWER("v")] }), /"viewers"/],
+    [
+      "a Linux entry over a Windows mapping",
+      late([], { roles: [WIN("nodes")] }),
+      /cannot use \("EC2_LINUX"\)/,
+    ],
+    ["nodes that have no mapping", mixed({ roles: [] }), /role\/nodes Its nodes do not work now/],
+    ["an entry that was deleted by hand", late([]), /AWS lacks/, { account: account({}) }],
+    [
+      "a mapping that was deleted by hand",
+      late([], { roles: [ADMIN("a")] }),
+      /cluster does not/,
+      { live: live({ mapRoles: [] }) },
+    ],
+    ["a live map that cannot be read", late([]), /^aws-auth .*timed out/, { live: UNREADABLE }],
+    ["a map that is declared elsewhere", late([], { map: false }), /^aws-auth .*not been read/],
+    [
+      "a map that is declared elsewhere, while AWS does not answer",
+      late([], { map: false }),
+      /AWS gives no way/,
+      { account: UNREADABLE },
+    ],
+    [
+      "an ARN where mapAccounts takes an ID",
+      late([], { accounts: ["arn:aws:iam::444455556666"] }),
+      /^item 1 of mapAccounts/,
+    ],
+    [
+      "a remark after an ID in mapAccounts",
+      late([], { accounts: ["444455556666 lab"] }),
+      /^item 1 of mapAccounts/,
+    ],
+    [
+      "a secret mapAccounts",
+      late([], { data: r.secret(r.dataOf({ mapRoles: [], mapAccounts: ["444455556666"] })) }),
+      /^item 1 of mapAccounts/,
+    ],
+    [
+      "a secret mapping that cannot be converted",
+      late([], { data: r.secret(r.dataOf({ mapRoles: [], mapUsers: [USER("eve", ["system:x"])] })) }),
+      /^item 1 of mapUsers/,
+    ],
+    [
+      "a user's mapping that was deleted by hand",
+      late([], { users: [USER("eve")] }),
+      /user\/eve The program maps it/,
+      { live: live({ mapRoles: [] }) },
+    ],
+    [
+      "a node role's mapping that was deleted by hand",
+      mixed(),
+      /Its nodes do not work now/,
+      { live: live({ mapRoles: [] }) },
+    ],
+  ]) {
+    it(`include ${name}, and hold the plan at its second step`, async () => {
+      const { next, blockers, text } = await plan(settings, outside);
+      assert.deepEqual([next, blockers.length], ["add-access-entries", 1]);
+      assert.match(`${blockers[0].name} ${blockers[0].cause}`, blocker);
+      assert.doesNotMatch(text, /"API"/);
+      assertWording(name, text.slice(text.indexOf("Blocker: ")));
+    });
+  }
+});
