@@ -7,6 +7,8 @@ const { messageOf } = require("../../dist/policies/findings/render/message");
 const { auditOf } = require("../../dist/policies/model/change/survey");
 const { BLOCKING_RULES, POLICIES } = require("../../dist/policies/rules");
 const r = require("../support/resources");
+const { runPolicies } = require("../support/run-policies");
+const { edit } = require("../support/verdicts");
 
 const MAPPED = "aws-auth-node-roles-mapped";
 const EXEMPT = { exemptions: [{ stack: "prod", reason: "Drained", expires: "2030-06-15" }] };
@@ -47,6 +49,24 @@ describe("findings", () => {
       labels(await audit(r.stack({ roles: [r.ADMIN("ops")] }), configure({ [MAPPED]: EXEMPT }, day)));
     assert.deepEqual([await on("2030-06-15"), await on("2030-06-16")], [["exemption-in-use"], [MAPPED]]);
   });
+
+  it("leave out the notice of an override where that is silenced", async () => {
+    const run = (silence) => ({
+      environment: { AWS_AUTH_GUARD_OVERRIDE: "Drained" },
+      config: { [MAPPED]: { allowOverride: true }, "aws-auth-hazards": { silence } },
+    });
+    const count = async (silence) =>
+      (
+        await runPolicies(
+          edit(
+            { roles: [r.EC2("nodes"), r.EC2("batch")], late: r.selfManaged("batch") },
+            { roles: [r.ADMIN("ops")] },
+            run(silence),
+          ),
+        )
+      ).violations.length;
+    assert.deepEqual([await count([]), await count(["override-in-use"])], [2, 0]);
+  });
 });
 
 describe("a failure of the guard", () => {
@@ -69,5 +89,23 @@ describe("a failure of the guard", () => {
       new Set(labels(await audit(r.stack(), exempt, { given: fail }))),
       new Set(["exemption-in-use"]),
     );
+  });
+
+  it("on one cluster leaves the others judged, and is told to the caller", async () => {
+    const given = ({ cluster }) => (cluster.identity.name === "lab" ? fail() : {});
+    const { changes, hasFailed } = await audit([...r.stack(), r.cluster("lab")], configure(), { given });
+    assert.deepEqual([changes.map(({ cluster }) => cluster.identity.name), hasFailed], [["shop"], true]);
+  });
+
+  it("in the pipeline gives each enabled policy a finding of its own, with the plain message", async () => {
+    const enabled = new Configuration(new Map(blocking.slice(0, 2).map((name) => [name, {}])), ["prod"]);
+    const { findings } = await audit(r.stack(), enabled, { given: fail });
+    assert.equal(new Set(findings.map(({ key }) => key)).size, 2);
+    assert.match(String(messageOf(findings[0])), /^This run could not be judged.*\nFix: .*exemption\.$/);
+  });
+
+  it("in the pipeline is silent under an exemption while warnings are disabled", async () => {
+    const exempt = new Configuration(new Map([[MAPPED, EXEMPT]]), ["prod"], "2030-06-15");
+    assert.deepEqual((await audit(r.stack(), exempt, { given: fail })).findings, []);
   });
 });

@@ -41,6 +41,16 @@ describe("remediation of aws-auth-no-replace", () => {
     assert.equal(flagIn(await edit({ mode: "API", map: false, cluster: { urn } })), undefined);
   });
 
+  for (const [name, mode, component] of [
+    ["its cluster still reads the map", "API_AND_CONFIG_MAP", "main"],
+    ["only another eks.Cluster is in API mode", "API", "lab"],
+  ]) {
+    it(`makes the provider mutable where ${name}`, async () => {
+      const urn = `urn:pulumi:prod::infra::eks:index:Cluster$aws:eks/cluster:Cluster::${component}-eksCluster`;
+      assert.equal(flagIn(await edit({ mode, cluster: { urn } })), "true");
+    });
+  }
+
   for (const [what, kubeconfig] of [
     ["secret", r.secret(r.kubeconfig("shop"))],
     ["unknown", r.UNKNOWN],
