@@ -7,7 +7,7 @@ import type { NodeRole, Nodes, NodeSource } from "../model/nodes/nodes";
 import { arnOf, type Role } from "../model/nodes/role";
 import { parseUrn, type Resource } from "../model/pulumi/resource";
 import { visible } from "./quote";
-import { joined, list, literal, quoted, say, type Text } from "./text";
+import { list, literal, quoted, say, type Text } from "./text";
 
 /** For the types whose last word says too little. */
 const TYPE_NAMES = new Map([
@@ -126,7 +126,8 @@ export function sourceName(change: Change, source: NodeSource): Text | undefined
       // Names in AWS often hold the cluster's.
       const isSecret =
         shownClusterName(change) !== change.cluster.identity.name && source.what !== "instance";
-      return joined([IN_ACCOUNT[source.what], ...(isSecret ? [] : [quoted(source.name)]), "in AWS"], " ");
+      const what = IN_ACCOUNT[source.what];
+      return isSecret ? say`a ${what} in AWS` : say`${what} ${quoted(source.name)} in AWS`;
     }
     case "configuration":
       return undefined;
