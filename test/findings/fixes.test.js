@@ -1,6 +1,7 @@
 const assert = require("node:assert/strict");
 const yaml = require("js-yaml");
 const { renderFix } = require("../../dist/policies/findings/render/fix");
+const { mappingsOf } = require("../../dist/policies/findings/render/message");
 const { advice } = require("../../dist/policies/findings/fixes");
 const { quoted, say } = require("../../dist/policies/findings/text");
 const { codeIn } = require("../rig/scenarios/support/pasting");
@@ -130,5 +131,14 @@ describe("the code of an access entry", () => {
       properties: { clusterName: "shop", principalArn: R.arnOf("ops"), type: "STANDARD" },
     });
     assert.equal(association.properties.principalArn, `\${${name}.principalArn}`);
+  });
+});
+
+describe("the mappings of a finding", () => {
+  it("are its fixes' entries as aws-auth holds them, and undefined without any", () => {
+    const { userarn: arn, ...rest } = R.USER("eve");
+    const add = { kind: "add-mapping", mapping: { key: "mapUsers", principal: { arn }, ...rest } };
+    assert.deepEqual(mappingsOf({ fixes: [advice("Look."), add] }), [R.USER("eve")]);
+    assert.equal(mappingsOf({ fixes: [advice("Look.")] }), undefined);
   });
 });

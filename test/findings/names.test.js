@@ -27,7 +27,7 @@ wordings("a principal whose ARN is secret", [
   [
     "is named by its role",
     switching({ ...secretly(ADMIN("ops")), early: [r.role("ops")] }),
-    /(?<!of )the role "ops"/,
+    /lock the role "ops" out/,
     /role\/ops|principal of/,
   ],
   [

@@ -28,9 +28,7 @@ const BOOLEANS = new Map([
 
 function inPython(words: string): string {
   return words
-    .replace(SETTING, (all, name: string, value: string) =>
-      name === "allowOverride" ? all : `\`${name}=${BOOLEANS.get(value) ?? value}\``,
-    )
+    .replace(SETTING, (_, name: string, value: string) => `\`${name}=${BOOLEANS.get(value) ?? value}\``)
     .replace(TERM, snakeCase)
     .replaceAll("@pulumi/eks", "pulumi-eks");
 }
