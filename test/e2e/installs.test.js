@@ -77,6 +77,17 @@ describe("installing the package", function () {
         scripts = takeScripts();
       });
 
+      it("brings the pages that its README links to", () => {
+        const installed = path.join(dir, "node_modules/aws-auth-guard");
+        const links = fs
+          .readFileSync(path.join(installed, "README.md"), "utf8")
+          .match(/(?<=\]\()docs\/[^)#]+/g);
+        assert.deepEqual(
+          links.filter((link) => !fs.existsSync(path.join(installed, link))),
+          [],
+        );
+      });
+
       it("downloads no provider, and brings no compiler or provider SDK", () => {
         const harmless = ["aws-auth-guard prepare", "protobufjs postinstall"];
         assert.deepEqual(

@@ -3,7 +3,7 @@ import type { Fix } from "../../findings/fix";
 import { advice, grantNodes, mapNodes } from "../../findings/fixes";
 import { principalName, resourceName } from "../../findings/names";
 import { say } from "../../findings/text";
-import { type AccessRules, isBare } from "../../model/access/access";
+import { type AccessRules, isBare, serves } from "../../model/access/access";
 import type { Change } from "../../model/change/change";
 import { isSharedWithFargate, type Standing } from "./ailments";
 
@@ -11,11 +11,16 @@ function cureOfEntry(change: Change, now: AccessRules, standing: Standing): Fix[
   const { principal, nodeRoles, declared, declaredEntry, ailment } = standing;
   const name = principalName(change, principal);
   const [nodeRole] = nodeRoles;
+  const refresh = say`\`pulumi up --refresh\`, which restores the access entry that the program declares for ${name}.`;
   if (ailment === "wrong-access-entry" && nodeRole) {
-    const remove = declaredEntry?.resource
-      ? say`Remove ${resourceName(declaredEntry.resource)} in an update of its own`
-      : say`Delete the access entry of ${name} with \`aws eks delete-access-entry\``;
-    return [advice(say`${remove}, since its type cannot change.`), grantNodes(change, nodeRole, "Then")];
+    const own = declaredEntry?.resource;
+    const isDeclaredWell = own && serves({ through: "access-entry", entry: declaredEntry }, nodeRole.kind);
+    const remove =
+      own && !isDeclaredWell
+        ? say`Remove ${resourceName(own)} in an update of its own`
+        : say`Delete the access entry of ${name} with \`aws eks delete-access-entry\``;
+    const replace = isDeclaredWell ? advice(say`Then run ${refresh}`) : grantNodes(change, nodeRole, "Then");
+    return [advice(say`${remove}, since its type cannot change.`), replace];
   }
   const isEntryOnly = now.mode === "API" || nodeRole?.kind === "auto" || (!declared && !nodeRole);
   // No manifest can hold the entry of a role whose ARN is unknown.
@@ -26,11 +31,7 @@ function cureOfEntry(change: Change, now: AccessRules, standing: Standing): Fix[
     declaredEntry?.resource &&
     (ailment === "no-entry" || !isBare({ through: "access-entry", entry: declaredEntry }));
   if (isRestorable && change.evidence.account.state === "read") {
-    return [
-      advice(
-        say`Run \`pulumi up --refresh\`, which restores the access entry that the program declares for ${name}.`,
-      ),
-    ];
+    return [advice(say`Run ${refresh}`)];
   }
   if (nodeRole) return [grantNodes(change, nodeRole)];
   return ailment === "wrong-access-entry"

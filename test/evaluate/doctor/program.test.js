@@ -222,6 +222,11 @@ describe("the cure for a fault that no map can end", () => {
       "faulty",
       /Add this to mapRoles/,
     ],
+    "is to delete an access entry whose type is wrong only in AWS, and then to refresh": [
+      [{ mode: MIXED, late: accessEntry("nodes", "EC2_LINUX") }, roles(...NODES), STANDARD],
+      "faulty",
+      /delete-access-entry[^]*Then run `pulumi up --refresh`/,
+    ],
     "is a refresh where AWS lacks a declared policy": [
       [
         { mode: MIXED, late: [accessEntry("ops"), r.adminPolicy("ops")] },
