@@ -79,9 +79,9 @@ function verdictOn(change: Change, nodeRole: NodeRole): Verdict {
     return afterRenaming(change, nodeRole) ?? afterNewEntry(change, nodeRole);
   }
   const verdict = withoutAccessEntry(change, nodeRole);
-  return verdict && isGranted === undefined && nodeRole.kind !== "fargate"
-    ? { ...verdict, standing: "undecided" }
-    : verdict;
+  if (!verdict || isGranted !== undefined || nodeRole.kind === "fargate") return verdict;
+  const defect = verdict.standing === "revoked" ? "loses its access entry" : verdict.defect;
+  return { standing: "undecided", defect };
 }
 
 /** With same-run retirement allowed, nodes that are on their way out no longer count. */

@@ -27,8 +27,9 @@ export function afterWrite(change: Change, nodeRole: NodeRole): Verdict {
   // Fargate has been seen to refuse pods despite its access entry.
   if (kind === "fargate") return { standing: losesEntry ? "cut-off" : "access-entry-only", defect };
   if (!losesEntry) return undefined;
-  const isAssumed =
-    change.after.fromEks.get(nodeRole.role.key)?.through === "access-entry" || !nodes.some(remains);
+  // Groups that the run removes keep what they had until its end.
+  const { mode, fromEks } = nodes.some(remains) ? change.after : change.before;
+  const isAssumed = mode === "CONFIG_MAP" || fromEks.get(nodeRole.role.key)?.through === "access-entry";
   return { standing: isAssumed ? "access-entry-only" : "cut-off", defect };
 }
 

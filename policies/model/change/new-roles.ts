@@ -4,7 +4,6 @@ import { isAdded, type NodeRole, remains, resourceOf } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import { physicalNameOf } from "../pulumi/inventory";
 import { keyOf, nameOf, type Resource } from "../pulumi/resource";
-import { texts } from "../pulumi/value";
 import type { Change } from "./change";
 
 /** A role that has only just been registered has no ARN to be found by. */
@@ -16,7 +15,7 @@ export function roleResourceOf({ plan }: Change, role: Role | undefined): Resour
 function isAutoNamed(resource: Resource): boolean {
   const [name, prefix] = [physicalNameOf(resource), nameOf(resource)];
   const hasSuffix = name?.startsWith(prefix) && /^-?[\da-f]{7,}$/.test(name.slice(prefix.length));
-  return name === undefined || hasSuffix === true || texts(resource.inputs, "__defaults").includes("name");
+  return name === undefined || hasSuffix === true;
 }
 
 /** Created or replaced by this run. Without the state, any role whose name Pulumi makes up may be. */
