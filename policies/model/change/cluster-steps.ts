@@ -1,5 +1,5 @@
 import type { Declaration } from "../aws-auth/declaration";
-import type { ClusterRef } from "../cluster/cluster-ref";
+import { type ClusterRef, isNamed } from "../cluster/cluster-ref";
 import type { Live } from "../cluster/live";
 import { changesCluster } from "../cluster/provider";
 import type { Pair, Plan } from "./plan";
@@ -27,12 +27,11 @@ export function versionsIn(plan: Plan, pair: Pair, clusterKey: string): Versions
   const [before, after] = [pair.before?.declaration, pair.after?.declaration];
   const [from, to] = [pair.before?.cluster, pair.after?.cluster];
   if (before && after && from && to) {
-    const moves =
-      from.key !== to.key &&
-      from.resource !== undefined &&
-      (to.resource !== undefined || !plan.after.inventory.withKey(from.key)) &&
-      changesCluster(before.provider, after.provider);
-    const home = firmness(from) > firmness(to) ? from : to;
+    const turnsAway = from.key !== to.key && isNamed(from) && changesCluster(before.provider, after.provider);
+    const isInSight = !!from.resource && (!!to.resource || !plan.after.inventory.withKey(from.key));
+    const moves = turnsAway && (isInSight || (before.resource.retainOnDelete && isNamed(to)));
+    // A replacement deletes the old cluster's map, so that is the cluster to name.
+    const home = turnsAway || firmness(from) > firmness(to) ? from : to;
     if (!moves) return home.key === clusterKey ? { before, after, isUnseen } : { isUnseen };
     // Only the whole stack shows whether the old cluster goes too.
     if (isPartial(plan.scope) && from.key === clusterKey) return { isUnseen };
