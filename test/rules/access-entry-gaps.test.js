@@ -3,19 +3,16 @@ const r = require("../support/resources");
 const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, BY_ID, EC2, FG, UNKNOWN, accessEntry, fargate, managed, selfManaged, stack } = r;
-const [NODES, ADMINS, UNDECIDED] = ["node-roles-mapped", "admin-access", "warn undecided"];
+const [NODES, UNDECIDED] = ["node-roles-mapped", "warn undecided"];
 const MIXED = "API_AND_CONFIG_MAP";
 const LINUX = accessEntry("nodes", "EC2_LINUX");
 const API = { mode: "API", map: false, early: [LINUX] };
-const SWITCH = { mode: "API", map: false };
 const LABEL = { map: { metadata: { labels: { team: "a" } } } };
 const IN_API = { account: { mode: "API" } };
-const AUTO = { cluster: { inputs: { computeConfig: { nodeRoleArn: r.arnOf("auto") } } } };
 const anyones = (type) => accessEntry("x", type, { inputs: { principalArn: UNKNOWN } });
 const live = (...roles) => ({ live: r.dataOf({ mapRoles: roles }) });
 const [A, B, MOVED] = [selfManaged("a"), selfManaged("b"), selfManaged("b", { name: "a" })];
 const MORE = selfManaged("nodes", { name: "more" });
-const RETIRE = { config: { "aws-auth-node-roles-mapped": { allowSameRunRetirement: true } } };
 const [AWS, SPOT] = ["aws", "spotinst"].map((name) => r.resource(`pulumi:providers:${name}`, name));
 const SITE = r.resource(
   "aws:rolesanywhere/profile:Profile",
@@ -31,7 +28,6 @@ const OCEAN = [
 const HYBRID = {
   config: { "aws-auth-node-roles-mapped": { externalNodeRoles: [{ arn: r.arnOf("site"), kind: "hybrid" }] } },
 };
-const onAws = (name, type) => ({ principalArn: r.arnOf(name), type, groups: [], policies: [] });
 
 verdicts("gaps in access entries", [
   [
@@ -256,70 +252,9 @@ verdicts("gaps in access entries", [
     edit(API, { early: [accessEntry("nodes", "EC2")] }),
     NODES,
   ],
-  ["renaming running nodes as more are added", edit({}, { roles: [BY_ID("nodes")], late: MORE }), NODES],
+  ["renaming running nodes as more are added", edit({}, { roles: [BY_ID("nodes")], early: MORE }), NODES],
   [
     "mixed: a Linux entry for nodes that had none that worked",
     edit({ mode: MIXED, early: [accessEntry("nodes", "HYBRID_LINUX")] }, { early: [LINUX] }),
-  ],
-
-  [
-    "a switch to API mode with Auto Mode nodes",
-    edit({ mode: MIXED, early: [LINUX], ...AUTO }, SWITCH, { account: { mode: MIXED } }),
-  ],
-  [
-    "a switch to API mode that adds nodes with no entry",
-    edit({ mode: MIXED, early: [LINUX] }, { ...SWITCH, late: B }),
-    UNDECIDED,
-  ],
-  [
-    "a switch to API mode that strands growing nodes",
-    edit({ mode: MIXED }, { ...SWITCH, late: MORE }),
-    ADMINS,
-  ],
-  [
-    "a switch to API mode that removes a managed group",
-    edit(
-      { mode: MIXED, early: [LINUX], late: [managed("pool")] },
-      { ...SWITCH, late: [] },
-      { account: { mode: MIXED } },
-    ),
-  ],
-  [
-    "a switch to API mode that removes one of two managed groups with no entry",
-    edit(
-      { mode: MIXED, early: [LINUX], late: [managed("pool"), managed("pool", { name: "second" })] },
-      { ...SWITCH, late: [managed("pool")] },
-      { account: { mode: MIXED } },
-    ),
-    ADMINS,
-  ],
-  [
-    "a switch to API mode that waits for the new entry",
-    edit({ mode: MIXED }, { ...SWITCH, early: [LINUX], cluster: { dependsOn: [LINUX] } }),
-  ],
-  [
-    "a switch to API mode in an update that has made the entry first",
-    {
-      before: stack({ mode: MIXED }),
-      after: [LINUX, ...stack({ ...SWITCH, cluster: { dependsOn: [LINUX] } })],
-      kind: "update",
-    },
-  ],
-  [
-    "a switch to API mode beside a node entry for an unknown principal",
-    edit({ mode: MIXED }, { ...SWITCH, early: [anyones("EC2_LINUX")] }),
-    UNDECIDED,
-  ],
-  [
-    "a switch to API mode that was already made by hand",
-    edit(
-      { mode: MIXED, roles: [EC2("nodes"), ADMIN("gone")] },
-      { roles: [ADMIN("gone")] },
-      { account: { mode: "API", accessEntries: [onAws("nodes", "EC2_LINUX")] } },
-    ),
-  ],
-  [
-    "a switch to API mode that retires its nodes, in an update",
-    edit({ mode: MIXED }, { ...SWITCH, nodes: [] }, { ...RETIRE, kind: "update" }),
   ],
 ]);

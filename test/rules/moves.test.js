@@ -34,7 +34,27 @@ function onto(name) {
 const TAGGED = { tags: [r.clusterTag()] };
 const bastion = resource("aws:ec2/instance:Instance", "bastion", { iamInstanceProfile: "extra" });
 
+const TO_LAB = {
+  roles: [EC2("lab")],
+  provider: { kubeconfig: r.kubeconfig("lab") },
+  providerOptions: { from: {} },
+};
+
 verdicts("moves", [
+  [
+    "a map that moves between the clusters of other stacks",
+    edit({ cluster: false, nodes: [], roles: [EC2("lab")] }, TO_LAB),
+    "no-replace",
+  ],
+  [
+    "a retained map that moves to another stack's cluster",
+    edit({ map: { retainOnDelete: true }, providerOptions: TO_LAB.providerOptions }, TO_LAB),
+  ],
+  [
+    "an update that moves the map to a cluster whose nodes it lacks",
+    edit({ early: [lab, managed("pool", { inputs: { clusterName: "lab" } })] }, TO_LAB, UPDATE),
+    NODES,
+  ],
   [
     "a managed group that turns to Windows, under a Linux entry",
     edit({ nodes: [managed("nodes")] }, { nodes: [managed("nodes", { inputs: WINDOWS })] }),
@@ -259,5 +279,22 @@ verdicts("moves", [
       },
       { late: [] },
     ),
+  ],
+  [
+    "deleting a managed group and one of two groups that share its role",
+    edit({ late: [managed("nodes"), ...selfManaged("nodes", { name: "more" })] }, { late: [] }),
+    SHARED,
+  ],
+  [
+    "an update that renames the role behind a profile of running nodes",
+    edit(
+      ...["nodes", "next"].map((name) => {
+        const role = { ...r.role(name), urn: r.role("nodes").urn };
+        const profile = r.profile("nodes", name === "nodes" ? name : UNKNOWN, { from: { role: [role] } });
+        return { early: [role], nodes: [profile, ...MACHINES] };
+      }),
+      UPDATE,
+    ),
+    NODES,
   ],
 ]);

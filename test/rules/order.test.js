@@ -113,4 +113,18 @@ verdicts("order", [
     "an update that narrows the administrator's policy after making another's",
     edit({ ...API, late: OPS }, { late: [...SRE, ...narrowed()] }, { kind: "update" }),
   ],
+  [
+    "an update that moves nodes to an unmapped role stops at the profile, whatever else uses the role",
+    edit(
+      { mode: MIXED, nodes: [], early: selfManaged("nodes") },
+      { early: [...selfManaged("b"), ...moved().nodes] },
+      { kind: "update", reads: 1 },
+    ),
+    NODES,
+  ],
+  [
+    "an update that adds nodes ahead of an unchanged map reads the cluster only once it has seen the map",
+    edit({}, { early: selfManaged("nodes", { name: "more" }) }, { kind: "update", live: { mapRoles: "[]" } }),
+    "live-entries",
+  ],
 ]);

@@ -179,4 +179,8 @@ verdicts("writes", [
     refreshed({ stored: { managedFields: [BY_HAND] } }, {}, { late: [patch({ mapUsers: [] })] }),
     LIVE,
   ],
+  [
+    "a first declaration leaves a key that kubectl added",
+    edit({ map: false }, { map: {} }, live(ALICE, owns("kubectl-patch", "Update", "mapUsers"))),
+  ],
 ]);

@@ -156,12 +156,13 @@ describe("the address of a question to AWS", () => {
               { clusterName: "shop", nodeRole: r.arnOf("nodes"), nodegroupName: "a" },
               { id: undefined },
             ),
+            ...selfManaged("nodes", { id: "g-1", outputs: { name: "g" } }),
             managed("blind", { inputs: { nodeRoleArn: UNKNOWN } }),
           ],
         },
         DROP,
       ),
-      { knownNames: ["a", "p", "shop:p", "shop:z", "z"] },
+      { knownNames: ["a", "g", "g-1", "p", "shop:p", "shop:z", "z"] },
     ],
   ];
   for (const [name, run, expected] of CASES) {

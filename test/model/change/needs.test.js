@@ -32,6 +32,21 @@ const CASES = [
     MAP,
   ],
   ["letting go of a retained patch", edit({ late: [{ ...patch, retainOnDelete: true }] }, { late: [] })],
+  ["API: an edit", edit({ mode: "API" }, WRITE)],
+  ["an edit under an unknown kubeconfig", edit({}, { ...WRITE, provider: { kubeconfig: r.UNKNOWN } })],
+  [
+    "spoiling the username of an unused role",
+    edit(EXTRA, { roles: [EC2("nodes"), { ...EC2("extra"), username: "a" }] }),
+    MAP,
+  ],
+  [
+    "mixed: a new managed group on a mapped role",
+    edit({ mode: MIXED, ...EXTRA }, { late: [managed("extra")] }),
+  ],
+  [
+    "a Fargate profile on a role that is mapped for it",
+    edit({ roles: [EC2("nodes"), FG("pods")] }, { late: [fargate("pods")] }),
+  ],
   ["deleting the map", edit({}, { map: false })],
   ["an echoed edit", edit({}, { ...WRITE, ...ECHO }), MAP],
   ["an edit under provider 4.29", edit(NEWER, WRITE), MAP],
@@ -144,4 +159,14 @@ describe("what the cluster and AWS are asked", () => {
       assert.deepEqual([hasFailed, ...asked], [false, cluster, aws]);
     });
   }
+
+  it("goes through AWS's kubeconfig where the stack has no provider", async () => {
+    const { reads } = await evaluated({ after: MORE.late, account: {} });
+    assert.deepEqual(reads, [{ settings: { kubeconfig: "from AWS" }, asksRights: false }]);
+  });
+
+  it("goes through the stack's provider for a command that shows a cluster", async () => {
+    const { reads } = await evaluated(edit({}, {}, ALL));
+    assert.equal(reads[0].settings.kubeconfig, r.kubeconfig("shop"));
+  });
 });
