@@ -8,6 +8,7 @@ import { isAbsorbed, managersOf, writesAs } from "../model/aws-auth/field-manage
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
 import type { Rotation } from "../model/change/new-roles";
+import { declarerOf } from "../model/change/writes";
 import { withoutPath } from "../model/cluster/arn";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
 import { at, text } from "../model/pulumi/value";
@@ -25,7 +26,13 @@ export const THAW = "(`kubectl replace --force`) at a quiet time, then run `pulu
 
 export const advice = (text: Part): Fix => ({ kind: "advice", text: joined([text]) });
 
-export function placeOf({ map: { declaration }, cluster }: Change): Place {
+/** A patch may declare mapUsers beside the resource that declares the rest. */
+function declarationOf({ map }: Change, key: Entry["key"]): Declaration | undefined {
+  return (key === "mapUsers" ? declarerOf(key, map.steps, "after") : undefined) ?? map.declaration;
+}
+
+export function placeOf(change: Change, key: Entry["key"] = "mapRoles"): Place {
+  const [declaration, { cluster }] = [declarationOf(change, key), change];
   const isLibraryCluster = cluster.resource?.urn.includes(`${LIBRARY}$`) === true;
   return { resource: declaration?.resource, isInLibrary: declaration?.isFromEksLibrary ?? isLibraryCluster };
 }
@@ -104,7 +111,7 @@ export function isSecretEntry(change: Change, { arn, username, groups }: Entry):
 
 /** Declares an entry that only the cluster has. */
 export function declareEntry(change: Change, entry: Entry): Fix {
-  const place = placeOf(change);
+  const place = placeOf(change, entry.key);
   if (isSecretEntry(change, entry))
     return advice(say`Copy the entry from ${LOOK} into ${listName(place, entry.key)}.`);
   const { key, arn, username, groups } = entry;
@@ -117,7 +124,8 @@ export function declareEntry(change: Change, entry: Entry): Fix {
 }
 
 /** Server-side apply refuses to change a key that another manager, such as EKS or eksctl, owns. */
-export function forceWrite({ map: { declaration }, evidence: { live } }: Change, key: Entry["key"]): Fix[] {
+export function forceWrite(change: Change, key: Entry["key"]): Fix[] {
+  const [declaration, { live }] = [declarationOf(change, key), change.evidence];
   if (!declaration?.provider.appliesServerSide || declaration.isForced || live.state !== "present") return [];
   const conflicts = managersOf(live.metadata, key).some(
     (manager) => !writesAs(declaration, manager) && (declaration.isPatch || !isAbsorbed(manager)),

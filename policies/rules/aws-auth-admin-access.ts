@@ -80,7 +80,9 @@ function restore(change: Change, old: Access, next: Access): Fix {
     return advice(say`${entry} overrides the mapping. In the same run, ${needs}.`);
   }
   if (old.through === "aws-auth")
-    return advice(say`Keep its entry in ${listName(placeOf(change), old.mapping.key)} as it was.`);
+    return advice(
+      say`Keep its entry in ${listName(placeOf(change, old.mapping.key), old.mapping.key)} as it was.`,
+    );
   const parts =
     old.through === "access-entry"
       ? [old.entry.resource, ...old.entry.policies.filter(isAdminPolicy).map((p) => p.resource)]

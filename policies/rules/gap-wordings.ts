@@ -88,9 +88,10 @@ function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
   const username = usernameOf(old);
   const keep =
     username && old.through === "aws-auth" && !old.isAssumed ? quoted(username) : "that EKS gave it";
+  const oldType = old.through === "access-entry" ? old.entry.type : undefined;
   const fix = entry?.resource
     ? say`Give ${resourceName(entry.resource)} a type that keeps the username ${quoted(String(username))}, such as
-        ${username?.includes("Session") ? "EC2" : accessEntryType(nodeRole)}.`
+        ${oldType ?? (username?.includes("Session") ? "EC2" : accessEntryType(nodeRole))}.`
     : say`Keep the username ${keep}.`;
   return {
     harm: cutsOff(

@@ -26,8 +26,10 @@ function doubtAbout(change: Change, nodeRole: NodeRole): string | undefined {
   if (!entry || !isNodeEntry(entry) || accessEntryOf(change.after, nodeRole)) return undefined;
   if (lacksBootstrappers(entry))
     return "lacks the group system:bootstrappers, which new nodes may need to join";
+  // Running nodes that would be renamed are blocked instead.
+  const isFirstUse = !old || (!namesBySession(old) && nodes.every(isAdded));
   if (
-    !old &&
+    isFirstUse &&
     isEc2(kind) &&
     namesBySession(entry) &&
     !nodes.some((some) => some.isMappedByEks && !isAdded(some))
