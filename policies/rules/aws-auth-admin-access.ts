@@ -12,7 +12,7 @@ import {
   principalWithArn,
 } from "../model/access/access";
 import type { Principal } from "../model/access/access-entries";
-import { ADMIN_POLICY, isAdminPolicy } from "../model/access/access-entry";
+import { type AccessPolicy, ADMIN_POLICY, isAdminPolicy } from "../model/access/access-entry";
 import { convert } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
 import { strandedEntries, strandedNodes } from "../model/change/api-switch";
@@ -26,7 +26,7 @@ import type { Rule, RuleOptions } from "./rule";
 const STAY = advice("Use API_AND_CONFIG_MAP mode for now and keep the mappings, and switch in a later run.");
 
 function moveEntry(change: Change, entry: Entry): Fix {
-  const conversion = convert(entry);
+  const conversion = convert(entry, { account: change.after.account });
   if ("obstacle" in conversion)
     return advice(`Remove or change its mapping first, because ${conversion.obstacle}.`);
   if (!isSecretEntry(change, entry)) return grant(change, principalWithArn(entry.arn), conversion, "First");
@@ -81,11 +81,9 @@ function restore(change: Change, old: Access, next: Access): Fix {
   }
   if (old.through === "aws-auth")
     return advice(say`Keep its entry in ${listName(placeOf(change), old.mapping.key)} as it was.`);
-  const parts =
-    old.through === "access-entry"
-      ? [old.entry.resource, ...old.entry.policies.filter(isAdminPolicy).map((p) => p.resource)]
-      : [];
-  const names = parts.flatMap((resource) => (resource ? resourceName(resource) : []));
+  const matters = (policy: AccessPolicy) => isAdminPolicy(policy) || !isAdministrator(old);
+  const parts = old.through === "access-entry" ? [old.entry, ...old.entry.policies.filter(matters)] : [];
+  const names = parts.flatMap(({ resource }) => (resource ? resourceName(resource) : []));
   return advice(say`Keep ${names.length > 0 ? list(names) : "its access entry"} as before.`);
 }
 

@@ -108,17 +108,19 @@ function ofAccessEntry(change: Change, nodeRole: NodeRole, defect: string): Text
   return say`${capitalise(nodesName(change, nodeRole))} ${effect} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`;
 }
 
-function overridden(change: Change, { nodeRole, defect }: Gap): Wording {
+export function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
   const resource = change.after.entries.of(nodeRole)?.resource;
   const orElse = change.after.mode === "API" ? "" : ", or remove it";
+  return advice(
+    say`Set \`type: "${accessEntryType(nodeRole)}"\` on ${resource ? resourceName(resource) : "it"}, with no username or groups${orElse}.`,
+  );
+}
+
+function overridden(change: Change, { nodeRole, defect }: Gap): Wording {
   return {
     harm: ofAccessEntry(change, nodeRole, defect),
-    fixes: [
-      advice(
-        say`Set \`type: "${accessEntryType(nodeRole)}"\` on ${resource ? resourceName(resource) : "it"}, with no username or groups${orElse}.`,
-      ),
-    ],
-    resource,
+    fixes: [retypeAccessEntry(change, nodeRole)],
+    resource: change.after.entries.of(nodeRole)?.resource,
   };
 }
 

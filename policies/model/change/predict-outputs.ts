@@ -61,7 +61,7 @@ export function isEchoed(before: Declaration, { resource, provider }: Declaratio
 
 /** Whether a replacement would be echoed too, so that only the right to write tells it from an update. */
 export function echoesReplacements({ isPatch, provider }: Declaration): boolean {
-  return provider.diffsOutputs && (isPatch || !provider.upserts);
+  return provider.diffsOutputs && (isPatch || !provider.appliesServerSide || !provider.upserts);
 }
 
 /** Whether a run that changes the inputs also forces a replacement. */

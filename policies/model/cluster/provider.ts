@@ -18,7 +18,7 @@ export interface Provider {
   readonly isMutable?: boolean;
   readonly appliesServerSide: boolean;
   readonly forcesPatches: boolean;
-  /** Whether a create adopts an object that already exists. */
+  /** Whether a create adopts an object that already exists, under server-side apply. */
   readonly upserts: boolean;
   /** Whether an update keeps the live value of an ignored field. */
   readonly keepsIgnoredFields: boolean;
@@ -63,7 +63,7 @@ export function readProvider(resource: Resource | undefined, environment: Enviro
     isMutable: isOpaque(mutable) ? undefined : isTrue(mutable) && isSince(3, 17),
     appliesServerSide,
     forcesPatches: isTrue(flag("enablePatchForce", "ENABLE_PATCH_FORCE")),
-    upserts: appliesServerSide && (upsert || !isSince(4, 29)),
+    upserts: upsert || !isSince(4, 29),
     keepsIgnoredFields: isSince(4, 3),
     diffsOutputs: isSince(4, 0),
   };

@@ -19,7 +19,7 @@ function check(change: Change): Problem[] {
     .map(({ mapping }) => ({
       harm: say`The access entry of ${principalName(change, principalWithArn(mapping.arn))} overrides its system:masters in
         ${mapName(change)}, and no policy in this stack makes it an administrator.`,
-      fixes: [advice(`Associate ${ADMIN_POLICY} with the access entry.`)],
+      fixes: [advice(`Associate ${ADMIN_POLICY} with the access entry, for the whole cluster.`)],
     }));
 }
 

@@ -8,6 +8,10 @@ import type { Change } from "../../model/change/change";
 import { overriddenEntries } from "../../model/change/principals";
 import type { Warning } from "../rule";
 
+const RESERVED = advice(
+  "EKS refuses a group that starts with system:. Bind its rights to another group, and give that one to both the mapping and the access entry in its place.",
+);
+
 function check(change: Change): Problem[] {
   return overriddenEntries(change).flatMap(({ mapping, entry }) => {
     const lost = mapping.groups.filter((group) => !entry.groups.includes(group));
@@ -17,7 +21,10 @@ function check(change: Change): Problem[] {
     return {
       harm: say`The access entry of ${principalName(change, principalWithArn(mapping.arn))} overrides its mapping in
         ${mapName(change)}, and lacks ${names}.`,
-      fixes: [advice(say`Add ${names} to the Kubernetes groups of ${resourceName(entry.resource)}.`)],
+      fixes: [
+        advice(say`Add ${names} to the Kubernetes groups of ${resourceName(entry.resource)}.`),
+        ...(lost.some((group) => group.startsWith("system:")) ? [RESERVED] : []),
+      ],
     };
   });
 }

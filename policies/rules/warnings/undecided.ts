@@ -47,7 +47,7 @@ function unknownText(change: Change): Problem[] {
   }));
   // A new cluster has no one to lose.
   if (keys.length === 0 || (cluster.isNew && doubtful.length === 0)) return [];
-  const harm = say`Whether this write to ${mapName(change)} is safe cannot be decided until the update: ${list(keys)} is unknown.`;
+  const harm = say`Whether this write to ${mapName(change)} is safe cannot be decided until the update: ${list(keys)} ${keys.length > 1 ? "are" : "is"} unknown.`;
   const rotations = keys.includes("mapRoles")
     ? change.roles.flatMap((r) => rotate(rotationFrom(change, r)))
     : [];

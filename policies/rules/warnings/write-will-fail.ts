@@ -27,9 +27,7 @@ function check(change: Change): Problem[] {
   const { appliesServerSide, upserts } = declaration.provider;
   const settings = [
     ...(appliesServerSide ? [] : ["`enableServerSideApply: true` on the provider"]),
-    ...(appliesServerSide && !upserts && !declaration.isPatch
-      ? ["`upsertExistingObjects: true` on the provider"]
-      : []),
+    ...(!upserts && !declaration.isPatch ? ["`upsertExistingObjects: true` on the provider"] : []),
     ...(declaration.isForced ? [] : [FORCE]),
   ];
   const undeclared = (observed?.usable ?? []).filter(({ arn }) => !declared.entryFor(arn));
