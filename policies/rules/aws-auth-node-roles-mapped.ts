@@ -22,7 +22,7 @@ function checkNodes(change: Change, { allowSameRunRetirement }: RuleOptions): Pr
 function checkUsernames(change: Change): Problem[] {
   return spoiltUsernames(change).map(({ role, kind, old, next }) => ({
     harm: say`This run would cut off all nodes on ${roleName(change, role)}: in ${mapName(change)}, it gets
-      ${hides(change, next) ? "a username" : say`the username ${quoted(next)}`}, which no node can use.`,
+      ${hides(change, next) ? "a username that" : say`the username ${quoted(next)}, which`} no node can use.`,
     fixes: [advice(say`Keep the username ${quoted(old)}.`)],
     subject: `${role.key} ${kind}`,
     principals: [{ role }],

@@ -110,6 +110,11 @@ verdicts("undecided", [
     UNDECIDED,
   ],
   [
+    "an unknown mapRoles from a new patch, as nodes go",
+    edit({ map: false, early: [oldRole] }, { roles: UNKNOWN, map: { patch: true }, nodes: [] }),
+    UNDECIDED,
+  ],
+  [
     "a new cluster with Auto Mode nodes and an unknown mapRoles",
     {
       after: stack({
@@ -159,4 +164,12 @@ verdicts("untraced", [
     edit({ roles: undefined, users: [] }, { late: selfManaged("b").slice(1) }),
   ],
   ["deployed nodes whose role cannot be traced, and no write", edit({ late: selfManaged("b").slice(1) }, {})],
+]);
+
+verdicts("account-unreadable", [
+  [
+    "switching to API mode when AWS cannot be asked",
+    edit({ mode: MIXED, early: [LINUX] }, { mode: "API", map: false }, { account: "unreadable" }),
+    "warn account-unreadable",
+  ],
 ]);

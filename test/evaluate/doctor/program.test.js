@@ -193,7 +193,7 @@ describe("what a diagnosis asks so that the next update can write the map", () =
       /`PULUMI_K8S_UPSERT_EXISTING_OBJECTS=true`/,
     ],
     "is server-side apply too where a client-side provider has yet to finish one": [
-      [{ map: HALFWAY, provider: CLIENT_SIDE }, ABSENT],
+      [{ map: HALFWAY, provider: { ...CLIENT_SIDE, version: "4.29.0" } }, ABSENT],
       "faulty",
       /SERVER_SIDE_APPLY=true PULUMI_K8S_UPSERT/,
     ],
