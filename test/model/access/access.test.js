@@ -1,0 +1,102 @@
+const assert = require("node:assert/strict");
+const access = require("../../../dist/policies/model/access/access");
+const { AccessEntries, fromAccount } = require("../../../dist/policies/model/access/access-entries");
+const { shortfall } = require("../../../dist/policies/model/access/shortfall");
+const { AuthMap } = require("../../../dist/policies/model/aws-auth/auth-map");
+const { ADMIN, ADMIN_POLICY, BY_ID, EC2, VIEWER, arnOf, dataOf } = require("../../support/resources");
+const { table } = require("../support");
+
+const mappingOf = ({ rolearn, ...rest }) => ({ arn: rolearn, ...rest });
+const entryOf = (name, more) =>
+  fromAccount({ principalArn: arnOf(name), type: "STANDARD", groups: [], policies: [], ...more });
+const mapped = (item) => ({ through: "aws-auth", mapping: mappingOf(item) });
+const granted = (more) => ({ through: "access-entry", entry: entryOf("ops", more) });
+const mapOf = (...mapRoles) => AuthMap.parse(dataOf({ mapRoles }));
+
+describe("who gets in, with a mapping, an access entry or both", () => {
+  const waysIn = (mode) => {
+    const entries = new AccessEntries([entryOf("granted"), entryOf("both")]);
+    const rules = { mode, map: mapOf(ADMIN("mapped"), ADMIN("both")), entries, fromEks: new Map() };
+    return access.principalsIn(rules).map((one) => `${one.role.name} ${access.accessOf(rules, one).through}`);
+  };
+  table(waysIn, [
+    ["only the map counts in CONFIG_MAP mode", "CONFIG_MAP", ["mapped aws-auth", "both aws-auth"]],
+    [
+      "an access entry outranks a mapping in API_AND_CONFIG_MAP mode",
+      "API_AND_CONFIG_MAP",
+      ["mapped aws-auth", "both access-entry", "granted access-entry"],
+    ],
+    ["only access entries count in API mode", "API", ["granted access-entry", "both access-entry"]],
+  ]);
+});
+
+describe("a principal's mapping", () => {
+  const map = mapOf(EC2("nodes"));
+  const role = { key: "nodes", name: "nodes" };
+  const account = (id) => ({ partition: "aws", id });
+  table(
+    ([principal, own]) => access.mappingOf(map, principal, own)?.arn,
+    [
+      [
+        "is found by a role's name in the cluster's account",
+        [{ role }, account("111122223333")],
+        arnOf("nodes"),
+      ],
+      ["is not that of a namesake in another account", [{ role }, account("444455556666")], undefined],
+      ["is found by name alone while the account is unknown", [{ role }], arnOf("nodes")],
+    ],
+  );
+});
+
+describe("what an access gives", () => {
+  it("has the groups of its mapping or its entry, and otherwise none", () => {
+    const all = [mapped(VIEWER("ops")), granted({ groups: ["a"] }), { through: "nothing" }];
+    assert.deepEqual(all.map(access.groupsOf), [["viewers"], ["a"], []]);
+  });
+
+  table(
+    ([given, kind]) => access.serves(given, kind),
+    [
+      ["a node's mapping serves Linux nodes", [mapped(EC2("n")), "linux"], true],
+      ["a Linux mapping does not serve Windows nodes", [mapped(EC2("n")), "windows"], false],
+      ["no mapping serves Auto Mode's nodes", [mapped(BY_ID("n")), "auto"], false],
+      ["no access serves no nodes", [{ through: "nothing" }, "linux"], false],
+      ["unknown access may serve nodes", [{ through: "unknown" }, "linux"], undefined],
+      ["an entry of unknown type may serve nodes", [granted({ type: undefined }), "linux"], undefined],
+    ],
+  );
+
+  const policies = [{ arn: ADMIN_POLICY, isClusterWide: false }];
+  table(access.isBare, [
+    ["an entry with no group and no policy gives nothing", granted(), true],
+    ["an entry for nodes needs no group", granted({ type: "EC2_LINUX" }), false],
+    ["an entry with unknown groups may give something", granted({ hasUnknownGroups: true }), false],
+    ["an entry with a group and a policy gives something", granted({ groups: ["a"], policies }), false],
+  ]);
+});
+
+describe("an access entry that overrides a mapping", () => {
+  const lacking = (value) => ({
+    obstacle: "its access entry overrides its mapping, and is not seen to have its group",
+    value,
+  });
+  const unusable = (value) => ({ obstacle: "its access entry has a type that its nodes cannot use", value });
+  const linux = { type: "EC2_LINUX" };
+  table(
+    ([entry, item]) => shortfall(entryOf("ops", entry), mappingOf(item), []),
+    [
+      ["may be for Linux where the mapping names nodes by session", [linux, BY_ID("ops")], undefined],
+      [
+        "may not be STANDARD where the mapping names nodes by session",
+        [{}, BY_ID("ops")],
+        unusable("STANDARD"),
+      ],
+      ["falls short without the mapping's group", [{ groups: ["a"] }, VIEWER("ops")], lacking("viewers")],
+      [
+        "needs a templated group as it is filled in",
+        [{ groups: ["a-111122223333"] }, { ...VIEWER("ops"), groups: ["a-{{AccountID}}"] }],
+        undefined,
+      ],
+    ],
+  );
+});
