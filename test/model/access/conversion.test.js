@@ -40,6 +40,11 @@ describe("a mapping's access entry", () => {
       standard({ username: "444455556666", kubernetesGroups: ["a-444455556666"] }),
     ],
     [
+      "keeps a username that only holds a reserved prefix",
+      person({ username: "my-iam:ops" }),
+      standard({ username: "my-iam:ops" }),
+    ],
+    [
       "is STANDARD for an account's root user",
       person({ rolearn: "arn:aws:iam::111122223333:root" }),
       standard(),
@@ -51,10 +56,15 @@ describe("a mapping's access entry", () => {
   for (const [name, mapping, cause] of [
     ["a service-linked role", person({ rolearn: arnOf("AWSServiceRoleForBatch") }), /service-linked/],
     ["a federated user", person({ rolearn: "arn:aws:sts::111122223333:federated-user/a" }), /federated/],
-    ["a system: group", person({ groups: ["system:masters", "system:monitoring"] }), /system:monitoring/],
+    [
+      "a system: group",
+      person({ groups: ["system:masters", "system:monitoring"] }),
+      /starts with system:.*system:monitoring/,
+    ],
     ["a template in a group", person({ groups: ["team:{{SessionName}}"] }), /template in a group/],
     ["a reserved username", person({ username: "iam:ops" }), /reserves.*iam:ops/],
     ["a session's name with no colon before it", person({ username: "ops-{{SessionName}}:a" }), /colon/],
+    ["a username that is only the session's name", person({ username: "{{SessionName}}" }), /colon/],
     ["an access key in the username", person({ username: "a:{{AccessKeyID}}" }), /no template but/],
     [
       "nodes with a further group",

@@ -1,6 +1,7 @@
 const assert = require("node:assert/strict");
 const {
   accountOf,
+  regionOf,
   roleNameOf,
   samePrincipal,
   whyNeverMatches,
@@ -17,6 +18,20 @@ describe("ARNs", () => {
     for (const other of [undefined, "arn:aws:s3:::bucket", ` ${IAM}:role/a`])
       assert.equal(accountOf(other), undefined);
   });
+
+  it("gives the region of a regional ARN, and of nothing else", () => {
+    const arn = "arn:aws:eks:us-west-2:111122223333:cluster/a";
+    assert.deepEqual([arn, ` ${arn}`, `${IAM}:role/a`].map(regionOf), ["us-west-2", undefined, undefined]);
+  });
+
+  for (const [name, cause] of [
+    ["role/a b", /white space/],
+    ["role/*", /wildcard/],
+    ["assumed-role/a/b", /names a session/],
+    ["role/a/b", /holds the role's path/],
+  ]) {
+    it(`says why no caller matches ${name}`, () => assert.match(whyNeverMatches(`${IAM}:${name}`), cause));
+  }
 
   it("strips the path of a role, and of nothing else", () => {
     assert.equal(withoutPath(`${IAM}:role/a/b/nodes`), `${IAM}:role/nodes`);

@@ -42,6 +42,27 @@ describe("kubeconfigs", () => {
     assert.deepEqual([region, profile], ["eu-west-1", "ops"]);
   });
 
+  it("finds the profile in the token's environment", () => {
+    const env = [
+      { name: "AWS_REGION", value: "eu-west-1" },
+      { name: "AWS_PROFILE", value: "ops" },
+    ];
+    const kubeconfig = { ...config([]), users: [{ name: "exec", user: { exec: { env } } }] };
+    assert.equal(targetOf({ kubeconfig }).profile, "ops");
+  });
+
+  for (const [server, region] of [
+    ["https://A.gr7.US-GOV-WEST-1.eks.amazonaws.com", "us-gov-west-1"],
+    ["https://a.eks-cluster.ap-southeast-12.api.aws", "ap-southeast-12"],
+    ["https://proxy.eu-west-1.example.com", "us-west-2"],
+  ]) {
+    it(`takes ${server} with a label in us-west-2 to be in ${region}`, () => {
+      const cluster = `${ARN}/shop`;
+      const kubeconfig = { clusters: [{ name: cluster, cluster: { server } }] };
+      assert.equal(targetOf({ kubeconfig, cluster }).region, region);
+    });
+  }
+
   it("takes no other argument for the name", () => {
     assert.equal(targetOf({ kubeconfig: config(["--profile", "my-i", "x"]) }).clusterName, undefined);
   });
