@@ -14,8 +14,8 @@ describe("what a Kubernetes provider can do", () => {
   const at = (version, more, options) => [{ version, ...more }, options];
   const variable = (name, value) => ({ environment: { [`PULUMI_K8S_${name}`]: value } });
   table(abilitiesOf, [
-    ["3.16 cannot update a ConfigMap in place", at("3.16.0"), []],
-    ["3.17 can update a ConfigMap in place", at("v3.17.0"), ["isMutable"]],
+    ["3.16 cannot update a ConfigMap in place", at("3.16.0"), ["upserts"]],
+    ["3.17 can update a ConfigMap in place", at("v3.17.0"), ["isMutable", "upserts"]],
     ["4.2 applies on the server, and overwrites ignored fields", at("4.2.0"), allBut("keepsIgnoredFields")],
     ["4.28 adopts an existing object", at("4.28.0"), ABILITIES],
     ["4.29 no longer adopts an existing object", at("4.29.0"), allBut("upserts")],
@@ -29,14 +29,18 @@ describe("what a Kubernetes provider can do", () => {
     [
       "the environment can turn server-side apply off",
       at("4.25.0", {}, variable("ENABLE_SERVER_SIDE_APPLY", "false")),
-      allBut("appliesServerSide", "upserts"),
+      allBut("appliesServerSide"),
     ],
     [
       "an input outranks the environment",
       at("4.25.0", {}, variable("ENABLE_CONFIGMAP_MUTABLE", "false")),
       ABILITIES,
     ],
-    ["a default provider's name gives its version", at(undefined, {}, { name: "default_3_16_0" }), []],
+    [
+      "a default provider's name gives its version",
+      at(undefined, {}, { name: "default_3_16_0" }),
+      ["upserts"],
+    ],
     ["the digits in another name give no version", at(undefined, {}, { name: "k8s-1.30" }), ABILITIES],
   ]);
 
