@@ -1,63 +1,58 @@
-// Runs the Mocha tests for Stryker. Its own Mocha runner keeps to the files' order, and starts a process for each
-// mutant of a constant, which takes hours here. This one first tries the tests that caught the mutants nearby.
+// Runs the Mocha tests for Stryker. Its own Mocha runner tries every test in the files' order, and starts a process
+// for each mutant of a constant, which takes hours here. This one tries the likeliest tests, up to a limit. A mutant
+// that only a later test would catch counts as survived, so the score is a lower bound.
 import { globSync } from "glob";
-import Module, { createRequire } from "node:module";
+import fs from "node:fs";
+import Module from "node:module";
 import path from "node:path";
 import { commonTokens, declareFactoryPlugin, PluginKind } from "@stryker-mutator/api/plugin";
 import { TestStatus, toMutantRunResult } from "@stryker-mutator/api/test-runner";
-import Mocha from "mocha";
+import { likeliestFirst, routesOf } from "./order.mjs";
+import { fileOf, run, stryker, testsIn, unload } from "./tests.mjs";
 
-const { cache } = createRequire(import.meta.url);
-const MAX_TEST_MS = 5000;
-let deadline = Infinity;
+/** A static mutant, one of a constant, has to load each test's file anew. */
+const LIMITS = { static: { catchers: 12, tests: 45 }, runtime: { catchers: 40, tests: 200 } };
+/** In the sandbox. One worker makes the first run, and the others read what it found. */
+const ROUTES_FILE = "routes.json";
 
-/** What the mutated code reads. Past the deadline a mutant throws, which ends an endless loop around it. */
-const stryker = (globalThis.__stryker__ = {
-  hitCount: 0,
-  get hitLimit() {
-    return performance.now() > deadline ? 0 : Infinity;
-  },
-});
+/** One name for a source file and its build. */
+const sourceOf = (file) => path.relative(".", file).replace(/^.*?(policies\/.*)\.[jt]s$/, "$1");
+const failed = (result) => result.status === TestStatus.Failed;
 
-let countsCoverage = false;
+let sourceOfMutant;
 const compile = Module.prototype._compile;
 // Only the first run needs coverage, and counting it takes most of a test's time.
-Module.prototype._compile = function (source, ...rest) {
-  const counter = /^function stryCov_\w+\(\) \{/m;
-  return compile.call(this, countsCoverage ? source : source.replace(counter, "$& return;"), ...rest);
+Module.prototype._compile = function (code, file, ...rest) {
+  if (!sourceOfMutant) {
+    return compile.call(this, code.replace(/^function stryCov_\w+\(\) \{/m, "$& return;"), file, ...rest);
+  }
+  for (const [, id] of code.matchAll(/stryMutAct_\w+\("(\d+)"/g)) sourceOfMutant.set(id, sourceOf(file));
+  return compile.call(this, code, file, ...rest);
 };
 
-function load(patterns) {
-  deadline = performance.now() + 4 * MAX_TEST_MS;
-  for (const file of Object.keys(cache)) if (!file.includes("node_modules")) delete cache[file];
-  const mocha = new Mocha();
-  mocha.files = globSync(patterns, { absolute: true }).sort();
-  mocha.loadFiles();
-  const tests = new Map();
-  mocha.suite.eachTest((test) => tests.set(`${path.relative(".", test.file)}: ${test.fullTitle()}`, test));
-  return tests;
+async function runOn(mutant, isStatic, id) {
+  stryker.activeMutant = isStatic ? mutant : undefined;
+  let test;
+  try {
+    test = testsIn(fileOf(id)).get(id);
+  } catch (error) {
+    if (!isStatic) throw error;
+    return { id, name: id, status: TestStatus.Failed, failureMessage: `${error}`, timeSpentMs: 0 };
+  }
+  // A title made from a mutated constant is another title.
+  if (!test) return { id, name: id, status: TestStatus.Skipped, timeSpentMs: 0 };
+  stryker.activeMutant = mutant;
+  return run(id, test);
 }
 
-const suitesAround = ({ parent }) => (parent ? [...suitesAround(parent), parent] : []);
-
-/** Each test stands alone, with its own run of the hooks, so that any order will do. */
-async function run(id, test) {
-  const suites = suitesAround(test);
-  const setUp = suites.flatMap((suite) => [...suite._beforeAll, ...suite._beforeEach]);
-  const result = { id, name: id, fileName: test.file, status: TestStatus.Success };
-  const started = performance.now();
-  deadline = started + MAX_TEST_MS;
-  stryker.currentTestId = id;
-  try {
-    for (const step of [...setUp, test]) await step.fn.call(step.ctx);
-  } catch (error) {
-    Object.assign(result, {
-      status: TestStatus.Failed,
-      failureMessage: String(error?.message).slice(0, 200),
-    });
-  }
-  for (const step of suites.flatMap((suite) => suite._afterEach)) await step.fn.call(step.ctx);
-  return { ...result, timeSpentMs: performance.now() - started };
+/** An earlier mutant may have spoilt a cache, so a failure counts only if it is this mutant's doing. */
+async function tryTest(mutant, isStatic, id) {
+  const result = await runOn(mutant, isStatic, id);
+  if (isStatic || !failed(result) || !failed(await runOn(undefined, false, id))) return result;
+  unload();
+  const fresh = await runOn(mutant, false, id);
+  unload();
+  return fresh;
 }
 
 class Runner {
@@ -71,39 +66,40 @@ class Runner {
   capabilities = () => ({ reloadEnvironment: true });
 
   async dryRun() {
+    sourceOfMutant = new Map();
+    const all = globSync(this.specs)
+      .sort()
+      .flatMap((file) => [...testsIn(file)]);
     const tests = [];
-    countsCoverage = true;
-    for (const [id, test] of load(this.specs)) tests.push(await run(id, test));
-    countsCoverage = false;
-    return { status: "complete", tests, mutantCoverage: stryker.mutantCoverage };
+    for (const [id, test] of all) tests.push(await run(id, test));
+    const { mutantCoverage } = stryker;
+    const coverage = all.map(([id]) => [id, mutantCoverage.perTest[id] ?? {}]);
+    fs.writeFileSync(ROUTES_FILE, JSON.stringify(routesOf(coverage, sourceOfMutant)));
+    sourceOfMutant = undefined;
+    unload();
+    return { status: "complete", tests, mutantCoverage };
   }
 
-  async mutantRun({ activeMutant: { id, fileName }, testFilter, mutantActivation, reloadEnvironment }) {
-    stryker.activeMutant = mutantActivation === "static" ? id : undefined;
-    try {
-      if (reloadEnvironment || !this.tests) this.tests = load(this.specs);
-    } catch (error) {
-      this.tests = undefined;
-      return { status: "killed", killedBy: [], nrOfTests: 0, failureMessage: `Loading failed: ${error}` };
-    }
-    stryker.activeMutant = id;
-    const covering = new Set(testFilter ?? this.tests.keys());
-    const catchers = this.catchers.get(fileName) ?? [];
+  async mutantRun({ activeMutant, testFilter, mutantActivation, reloadEnvironment }) {
+    this.routes ??= JSON.parse(fs.readFileSync(ROUTES_FILE, "utf8"));
+    if (reloadEnvironment) unload();
+    const source = sourceOf(activeMutant.fileName);
+    const limits = LIMITS[mutantActivation];
+    const covering = new Set(testFilter ?? Object.keys(this.routes));
+    const catchers = this.catchers.get(source) ?? [];
+    const order = new Set([
+      ...catchers.filter((id) => covering.has(id)).slice(0, limits.catchers),
+      ...likeliestFirst([...covering], source, this.routes),
+    ]);
     const tests = [];
-    for (const name of new Set([...catchers.filter((one) => covering.has(one)), ...spread([...covering])])) {
-      tests.push(await run(name, this.tests.get(name)));
-      if (tests.at(-1).status !== TestStatus.Failed) continue;
-      this.catchers.set(fileName, [...new Set([name, ...catchers])]);
+    for (const id of [...order].slice(0, limits.tests)) {
+      tests.push(await tryTest(activeMutant.id, mutantActivation === "static", id));
+      if (!failed(tests.at(-1))) continue;
+      this.catchers.set(source, [...new Set([id, ...catchers])]);
       break;
     }
     return toMutantRunResult({ status: "complete", tests });
   }
-}
-
-/** Neighbours in a table are alike, so the next test to try is one far away. */
-function spread(names) {
-  const placeOf = (i) => (i * Math.SQRT2) % 1;
-  return [...names.keys()].sort((a, b) => placeOf(a) - placeOf(b)).map((i) => names[i]);
 }
 
 const create = Object.assign((options) => new Runner(options), { inject: [commonTokens.options] });
