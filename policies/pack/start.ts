@@ -7,7 +7,8 @@ import type { Environment } from "../model/pulumi/run";
 export interface Start {
   readonly stack: RunningStack;
   readonly environment: Environment;
-  readonly exported: Promise<Export>;
+  /** Hands the export over once, so that its bytes are not held for the whole run. */
+  readonly takeExport: () => Promise<Export> | undefined;
   /** Asked for only when the engine lists a resource that the program has not registered. */
   readonly engineCommand: () => EngineCommand | undefined;
 }
@@ -16,5 +17,7 @@ export interface Start {
 export function start(): Start | undefined {
   const environment = { ...process.env };
   const stack = runningStack(environment);
-  return stack && { stack, environment, exported: exportStack(stack, environment), engineCommand };
+  if (!stack) return undefined;
+  const untaken = [exportStack(stack, environment)];
+  return { stack, environment, takeExport: () => untaken.pop(), engineCommand };
 }

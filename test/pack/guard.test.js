@@ -20,7 +20,7 @@ const argumentsFor = ({ urn, type, inputs }) => ({
 const startWith = (exported, isPreview) => () => ({
   stack: { name: ["infra", "prod"], isPreview },
   environment: {},
-  exported,
+  takeExport: () => exported,
 });
 
 describe("the policies together", () => {

@@ -114,7 +114,7 @@ function startOf({
   return {
     stack: { name: ["acme", "infra", "prod"], isPreview: kind === "preview", projectDirectory },
     environment,
-    exported,
+    takeExport: () => exported,
     engineCommand: () => commandOf(args),
   };
 }

@@ -1,3 +1,4 @@
+import { constants, deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Environment, Run } from "../../model/pulumi/run";
 import type { RunningStack } from "../process/environment";
 import { parseJson } from "./decode";
@@ -17,8 +18,9 @@ function resourceListIn(text: string): unknown[] | undefined {
   return resourceListOf(parseJson(text.slice(Math.max(text.search(/^\uFEFF?\{/m), 0)).trim()));
 }
 
-/** The bytes take far less memory than the parsed state, which few runs need again. */
-const everyResourceIn = (bytes: Buffer) => () => readEveryResource(resourceListIn(bytes.toString()) ?? []);
+/** Few runs need the whole state again, so it waits compressed. */
+const everyResourceIn = (deflated: Buffer) => () =>
+  readEveryResource(resourceListIn(inflateRawSync(deflated).toString()) ?? []);
 
 function decodeExport(exported: Export, environment: Environment): Deployed {
   if ("failure" in exported) return { stateFailure: exported.failure };
@@ -27,7 +29,7 @@ function decodeExport(exported: Export, environment: Environment): Deployed {
   if (list) {
     return {
       deployed: readResources(list),
-      everyDeployed: everyResourceIn(exported.text),
+      everyDeployed: everyResourceIn(deflateRawSync(exported.text, { level: constants.Z_BEST_SPEED })),
       replacesOnProviderSwitch: isOldEngine(text, environment),
     };
   }
