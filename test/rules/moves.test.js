@@ -51,6 +51,18 @@ verdicts("moves", [
     edit({ map: { retainOnDelete: true }, providerOptions: TO_LAB.providerOptions }, TO_LAB),
   ],
   [
+    "a retained map whose provider turns from this stack's cluster to another stack's",
+    edit({ map: { retainOnDelete: true } }, TO_LAB),
+  ],
+  [
+    "an update that turns a retained map's provider to another stack's cluster",
+    edit({ map: { retainOnDelete: true } }, TO_LAB, UPDATE),
+  ],
+  [
+    "a map for another stack's cluster, whose provider waits for this stack's",
+    edit({ map: false }, { ...TO_LAB, map: {}, providerOptions: { from: {}, dependsOn: [r.cluster()] } }),
+  ],
+  [
     "an update that moves the map to a cluster whose nodes it lacks",
     edit({ early: [lab, managed("pool", { inputs: { clusterName: "lab" } })] }, TO_LAB, UPDATE),
     NODES,

@@ -1,4 +1,5 @@
 import { describeCluster, isReplacedCluster } from "../cluster/cluster";
+import { stemOf } from "../cluster/identity";
 import { isEksServer } from "../cluster/kubeconfig";
 import { nodeRolesOf, type Nodes, resourceOf } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
@@ -12,16 +13,12 @@ import { mapChangeOf } from "./map-change";
 import { pairsIn, type Plan, type Subject } from "./plan";
 import { isPartial } from "./scope";
 
-/**
- * During an update the cluster's outputs are not to be had, but the new kubeconfig shows them: a
- * successor has another address, and the same name but for Pulumi's random suffix.
- */
+/** During an update the cluster's outputs are not to be had, but the new kubeconfig shows a successor's address. */
 function reachesSuccessor({ before, after }: Versions): boolean {
   const [from, to] = [before?.provider.target, after?.provider.target];
   if (!from || !to || from.server === to.server) return false;
   if (from.clusterName === to.clusterName) return isEksServer(from.server) && isEksServer(to.server);
-  const [oldStem, stem] = [from, to].map(({ clusterName }) => clusterName?.replace(/-?[0-9a-f]{7,8}$/, ""));
-  return oldStem === stem;
+  return stemOf(from.clusterName) === stemOf(to.clusterName);
 }
 
 function isReplaced(plan: Plan, before: Resource, after: Resource, declarations: Versions[]): boolean {

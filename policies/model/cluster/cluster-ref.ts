@@ -3,7 +3,15 @@ import { sole } from "../pulumi/group-by";
 import type { Inventory } from "../pulumi/inventory";
 import { keyOf, parentTypeOf, type Resource } from "../pulumi/resource";
 import { text } from "../pulumi/value";
-import { type Identity, identityOf, identityOfTarget, isSameCluster, locationOf, merged } from "./identity";
+import {
+  type Identity,
+  identityOf,
+  identityOfTarget,
+  isSameCluster,
+  locationOf,
+  merged,
+  stemOf,
+} from "./identity";
 import { isEksServer } from "./kubeconfig";
 import type { Provider } from "./provider";
 
@@ -26,6 +34,16 @@ export function isNamed(cluster: ClusterRef): boolean {
 export function mightReach({ target: { server } }: Provider, cluster: Resource | undefined): boolean {
   const endpoint = text(cluster?.outputs?.endpoint);
   return !isEksServer(server) || !isEksServer(endpoint) || endpoint?.toLowerCase() === server?.toLowerCase();
+}
+
+/** Whether both the address and the name show another cluster, and not this one's successor. */
+function reachesAnother(provider: Provider, cluster: Resource): boolean {
+  const { clusterName } = provider.target;
+  return (
+    clusterName !== undefined &&
+    stemOf(clusterName) !== stemOf(identityOf(cluster).name) &&
+    !mightReach(provider, cluster)
+  );
 }
 
 interface Foreign {
@@ -97,7 +115,10 @@ export class ClusterFinder {
     const { inventory } = this;
     const identity = identityOfTarget(provider.target);
     const registered = provider.resource && inventory.withUrn(provider.resource.urn);
-    const sources = inventory.among("cluster", registered?.dependencies);
+    // A provider can wait for one cluster and reach another. Until the run's end, what it waits for is the state's word.
+    const clustersAmong = (urns?: readonly string[]) =>
+      inventory.among("cluster", urns).filter((cluster) => !reachesAnother(provider, cluster));
+    const sources = clustersAmong(registered?.dependencies);
     const couldServe = (cluster: Resource) =>
       mightReach(provider, cluster) &&
       isSameCluster(locationOf(cluster), { region: identity.region, account: identity.account }) !== false;
@@ -107,7 +128,7 @@ export class ClusterFinder {
       sole(inventory.named("cluster", identity.endpoint)) ??
       sole(inventory.named("cluster", identity.name).filter((c) => sources.includes(c) || couldServe(c))) ??
       sole(inventory.named("cluster", text(provider.inputs.clusterIdentifier))) ??
-      sole(inventory.among("cluster", registered?.propertyDependencies?.kubeconfig)) ??
+      sole(clustersAmong(registered?.propertyDependencies?.kubeconfig)) ??
       sole(sources) ??
       sole(inventory.ofKind("cluster").filter(isSibling).filter(couldServe));
     if (cluster) return refTo(cluster);

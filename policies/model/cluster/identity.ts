@@ -43,6 +43,11 @@ export function merged(known: Identity, more: Identity): Identity {
   };
 }
 
+/** A cluster's successor has the same name but for Pulumi's random suffix. */
+export function stemOf(name: string | undefined): string | undefined {
+  return name?.replace(/-?[0-9a-f]{7,8}$/, "");
+}
+
 export function clusterArnOf({ name, region, account }: Identity): string | undefined {
   return name && region && account && `arn:${account.partition}:eks:${region}:${account.id}:cluster/${name}`;
 }

@@ -82,6 +82,26 @@ describe("the cluster that a Kubernetes provider reaches", () => {
     ],
     ["is the only one that it depends on", [unknown, { dependsOn: [blog] }], "blog-eks"],
     [
+      "is not one that it depends on, if the name and the address are another's",
+      [through("lab"), { from: { kubeconfig: [shop] } }],
+      "another stack's",
+    ],
+    [
+      "is the one that it depends on, if the name is a successor's",
+      [through("shop-0a1b2c3"), { dependsOn: [shop] }],
+      "shop-eks",
+    ],
+    [
+      "is the one that it depends on, if only the address is another",
+      [through("", r.endpointOf("old")), { dependsOn: [shop] }],
+      "shop-eks",
+    ],
+    [
+      "is the one that it depends on, if only the name is another",
+      [through("lab", TUNNEL), { dependsOn: [shop] }],
+      "shop-eks",
+    ],
+    [
       "is the one in the map's component",
       [unknown, { within: LIBRARY, clusters: [inLibrary, blog] }],
       "shop-eks",
