@@ -7,6 +7,7 @@ import { type Declaration, isImmutable, keepsLiveValue } from "../model/aws-auth
 import { isAbsorbed, managersOf, writesAs } from "../model/aws-auth/field-managers";
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
+import { driftedEntryOf } from "../model/change/gap";
 import type { Rotation } from "../model/change/new-roles";
 import { declarerOf } from "../model/change/writes";
 import { withoutPath } from "../model/cluster/arn";
@@ -80,8 +81,29 @@ function writesJson({ map: { steps } }: Change): boolean {
   return /^\s*\[/.test(texts.find(Boolean) ?? "");
 }
 
+/** No edit of the program helps where it is the cluster that lacks the entry. */
+function restoreEntry(change: Change, nodeRole: NodeRole, entry: Entry): Fix[] {
+  const { arn, username, groups } = entry;
+  const repair = advice(
+    "`aws-auth-guard doctor --repair FILE` writes a manifest that restores the program's entry. Apply it, then run `pulumi refresh`.",
+  );
+  if (isSecretEntry(change, entry)) return [repair];
+  return [
+    {
+      kind: "add-mapping",
+      lead: "The program needs no change. In the cluster,",
+      place: { isInLibrary: false },
+      mapping: { key: "mapRoles", principal: { arn }, username, groups },
+      replacesEntry: mappingOf(change.after.map, nodeRole, change.after.account) !== undefined,
+    },
+    repair,
+  ];
+}
+
 export function mapNodes(change: Change, nodeRole: NodeRole, lead?: string): Fix[] {
   if (change.after.mode === "API") return [grantNodes(change, nodeRole, lead)];
+  const drifted = driftedEntryOf(change, nodeRole);
+  if (drifted) return restoreEntry(change, nodeRole, drifted);
   const ref = refTo(change, nodeRole);
   const { username, groups } = requiredEntry(nodeRole.kind, "");
   const principal = { ...ref, arn: ref.arn && withoutPath(ref.arn) };

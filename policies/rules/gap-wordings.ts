@@ -5,8 +5,9 @@ import { accessEntryType, advice, grantNodes, mapNodes, placeOf, rotate } from "
 import { clusterName, nodesName, resourceName, roleName } from "../findings/names";
 import { capitalise, type Part, quoted, say, type Text } from "../findings/text";
 import { accessOf, usernameOf } from "../model/access/access";
+import { namesBySession } from "../model/aws-auth/node-entry";
 import { type Change, isAudit, overwrites } from "../model/change/change";
-import { defectIn, type Gap, NO_ENTRY } from "../model/change/gap";
+import { defectIn, driftedEntryOf, type Gap, NO_ENTRY } from "../model/change/gap";
 import { rotationFrom, rotationTo } from "../model/change/new-roles";
 import { isPartial } from "../model/change/scope";
 import { isAdded, isGuess, isRunning, type NodeRole, remains, resourceOf } from "../model/nodes/nodes";
@@ -67,8 +68,17 @@ function ofMove(change: Change, { nodeRole, defect }: Gap): Wording | undefined 
   };
 }
 
+function ofDrift(change: Change, { nodeRole, defect }: Gap): Wording {
+  return {
+    harm: say`${capitalise(nodesName(change, nodeRole))} cannot authenticate to ${clusterName(change)}: the program
+      maps ${roleName(change, nodeRole.role)}, but in the cluster, as last seen, it ${defect}.`,
+    fixes: mapNodes(change, nodeRole),
+  };
+}
+
 function cutOff(change: Change, gap: Gap): Wording {
   const { nodeRole, defect } = gap;
+  if (driftedEntryOf(change, nodeRole)) return ofDrift(change, gap);
   const isWrite = overwrites(change, "mapRoles");
   if (isWrite && (nodeRole.nodes.some(isRunning) || nodeRole.isMappedByEks)) return ofLostEntry(change, gap);
   const added = nodeRole.nodes.filter(isAdded);
@@ -83,24 +93,33 @@ function cutOff(change: Change, gap: Gap): Wording {
   );
 }
 
-function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
+function keepUsername(change: Change, nodeRole: NodeRole): Text {
   const [old, entry] = [accessOf(change.before, nodeRole), change.after.entries.of(nodeRole)];
   const username = usernameOf(old);
-  const keep =
-    username && old.through === "aws-auth" && !old.isAssumed ? quoted(username) : "that EKS gave it";
+  if (!entry?.resource) {
+    const isKnown = username && old.through === "aws-auth" && !old.isAssumed;
+    return say`Keep the username ${isKnown ? quoted(username) : "that EKS gave it"}.`;
+  }
+  const isBySession = namesBySession({ username: String(username) });
+  if (isBySession && nodeRole.kind === "windows") {
+    return say`Remove ${resourceName(entry.resource)} and keep the mapping, since no access entry names Windows nodes by their session.`;
+  }
   const oldType = old.through === "access-entry" ? old.entry.type : undefined;
-  const fix = entry?.resource
-    ? say`Give ${resourceName(entry.resource)} a type that keeps the username ${quoted(String(username))}, such as
-        ${oldType ?? (username?.includes("Session") ? "EC2" : accessEntryType(nodeRole))}.`
-    : say`Keep the username ${keep}.`;
+  return say`Give ${resourceName(entry.resource)} a type that keeps the username ${quoted(String(username))}, such as
+    ${oldType ?? (isBySession ? "EC2" : accessEntryType(nodeRole))}.`;
+}
+
+function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
   return {
     harm: cutsOff(
       change,
       nodeRole,
       say`${roleName(change, nodeRole.role)} ${defect}, which is not the name that they registered with.`,
     ),
-    fixes: [advice(say`${fix} Give nodes that need the other one a role of their own.`)],
-    resource: entry?.resource,
+    fixes: [
+      advice(say`${keepUsername(change, nodeRole)} Give nodes that need the other one a role of their own.`),
+    ],
+    resource: change.after.entries.of(nodeRole)?.resource,
   };
 }
 

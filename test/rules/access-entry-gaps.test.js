@@ -230,6 +230,20 @@ verdicts("gaps in access entries", [
     ),
   ],
   [
+    "mixed: a Windows entry for Windows nodes that are named by session",
+    edit(
+      {
+        mode: MIXED,
+        roles: [{ ...r.WIN("nodes"), username: BY_ID("nodes").username }],
+        nodes: selfManaged("nodes", {
+          launch: { userData: btoa("& $Bootstrap -EKSClusterName shop") },
+        }),
+      },
+      { early: [accessEntry("nodes", "EC2_WINDOWS")] },
+    ),
+    NODES,
+  ],
+  [
     "mixed: an EC2 entry for hybrid nodes",
     edit(
       { mode: MIXED, roles: [EC2("nodes"), BY_ID("site")] },

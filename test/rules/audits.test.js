@@ -11,6 +11,8 @@ const { transcriptIn } = require("../support/transcript");
 const { EC2, stack } = r;
 const HEALTHY = r.dataOf({ mapRoles: [EC2("nodes")] });
 const HALFWAY = stack({ nodes: [], map: { pendingReplacement: true } });
+const storing = (mapRoles, roles = [EC2("nodes")]) =>
+  exportOf(stack({ roles, map: { outputs: { data: r.dataOf({ mapRoles }) } } }));
 
 describe("an audit", () => {
   const assertWording = transcriptIn(path.join(__dirname, "messages/audits.txt"));
@@ -24,6 +26,22 @@ describe("an audit", () => {
       "warning no-node-entry",
     ],
     ["fails a state whose replacement of the map stopped halfway", exportOf(HALFWAY), "no-delete"],
+    [
+      "gives the program's own entry where the stored map lacks it",
+      storing([EC2("other")], [r.BY_ID("nodes")]),
+      "node-roles-mapped",
+    ],
+    [
+      "fails a state whose stored map spoils a declared role",
+      storing([EC2("other"), { ...EC2("nodes"), groups: [] }]),
+      "node-roles-mapped",
+    ],
+    ["fails a state whose stored map is empty", storing([]), "node-roles-mapped", "map-roles-not-null"],
+    [
+      "keeps secret the entry that the stored map lacks",
+      storing([EC2("other")], r.secret(JSON.stringify([EC2("nodes")]))),
+      "node-roles-mapped",
+    ],
   ]) {
     it(name, async () => {
       const report = await judged(document);

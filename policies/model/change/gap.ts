@@ -7,10 +7,10 @@ import {
   serves,
   usernameOf,
 } from "../access/access";
-import type { AuthMap } from "../aws-auth/auth-map";
+import type { AuthMap, Entry } from "../aws-auth/auth-map";
 import { defectOf, isEc2 } from "../aws-auth/node-entry";
 import { isGuess, isRunning, type NodeRole } from "../nodes/nodes";
-import { accessAround, type Change } from "./change";
+import { accessAround, type Change, isAudit } from "./change";
 import { isRenamed } from "./lost-roles";
 import { isPartial } from "./scope";
 
@@ -57,6 +57,17 @@ export function defectIn(map: AuthMap, { after }: Change, { role, kind }: NodeRo
   }
   const defect = defectOf(mapping, kind);
   return defect && `has an entry that ${defect}`;
+}
+
+/** The program's entry, where an audit finds it sound and the cluster's not. */
+export function driftedEntryOf(change: Change, nodeRole: NodeRole): Entry | undefined {
+  const { after, map } = change;
+  const hasDrifted =
+    isAudit(change) &&
+    after.mode !== "API" &&
+    !defectIn(map.declared, change, nodeRole) &&
+    defectIn(after.map, change, nodeRole);
+  return hasDrifted ? mappingOf(map.declared, nodeRole, after.account) : undefined;
 }
 
 /** An entry that names nodes by session does not show whether they are hybrid ones or in EC2. */
