@@ -1,5 +1,6 @@
 // `aws-auth-guard preview`. It loads little until Pulumi is running.
 import type { Command } from "commander";
+import { setFlagsFromString } from "node:v8";
 import { quote } from "../../policies/findings/quote";
 import { misuse } from "../cannot-judge";
 import { runGate } from "../gate";
@@ -11,6 +12,8 @@ import { say } from "../report/output";
 async function runPreview(args: readonly string[]): Promise<Input> {
   say("Running pulumi preview.");
   const running = pulumiPreview(args, "inherit");
+  // V8 would compile each function at its first call, which for the rules comes after the preview.
+  setFlagsFromString("--no-lazy");
   const reading = import("../input/current-run.js").then(({ readCurrentRun }) =>
     readCurrentRun(args, running),
   );

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { CannotJudge, codeOf } from "../cannot-judge";
-import { collect, MAX_INPUT_MIB, tooLarge } from "../input/text";
+import { collect, MAX_INPUT_MIB, tooLarge } from "../input/size-limit";
 import { stoppable } from "../interrupts";
 import { say } from "../report/output";
 import { stopPulumi } from "./stop";

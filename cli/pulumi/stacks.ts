@@ -8,7 +8,7 @@ import { visible } from "../../policies/findings/quote";
 import { CannotJudge } from "../cannot-judge";
 import type { Input } from "../input/input";
 import { type Reading, stackIn } from "../input/fleet";
-import { MAX_INPUT_MIB } from "../input/text";
+import { MAX_INPUT_MIB } from "../input/size-limit";
 import { TOOL } from "../tool";
 
 export interface StackFilter {

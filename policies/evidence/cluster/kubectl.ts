@@ -1,5 +1,5 @@
 import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { devNull, homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { isKubeconfigContent, targetOf } from "../../model/cluster/kubeconfig";
 import type { Live } from "../../model/cluster/live";
@@ -86,15 +86,16 @@ async function getAwsAuth(settings: Fields, options: LiveOptions, place: Place):
     );
   }
 
-  const scratch = mkdtempSync(join(tmpdir(), "aws-auth-guard-"));
+  const scratch = isContent ? mkdtempSync(join(tmpdir(), "aws-auth-guard-")) : undefined;
   let file: ReturnType<typeof stash> | undefined;
   try {
-    if (isContent) file = stash(scratch, kubeconfig);
+    if (scratch && kubeconfig) file = stash(scratch, kubeconfig);
     const flags = Object.entries({
       "--kubeconfig": file?.path ?? path,
       "--context": text(settings.context),
       "--cluster": text(settings.cluster),
-      "--cache-dir": scratch,
+      // kubectl goes on without a cache that it cannot write, and so saves a file for each API group.
+      "--cache-dir": devNull,
     }).flatMap(([flag, value]) => (value ? [flag, value] : []));
     const live = await ask(flags, settings, options, place);
     return live.state === "unreadable" && live.isUnreachable
@@ -102,7 +103,7 @@ async function getAwsAuth(settings: Fields, options: LiveOptions, place: Place):
       : live;
   } finally {
     if (file) closeSync(file.descriptor);
-    rmSync(scratch, { recursive: true, force: true });
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
 
