@@ -19,6 +19,8 @@ function program({
   pasted = [],
   mutable,
   force,
+  ignoreChanges,
+  labels,
   group,
   fargate,
   mapsWorkers = true,
@@ -39,10 +41,11 @@ function program({
   ];
   const annotations = force ? { "pulumi.com/patchForce": "true" } : undefined;
   const inputs = {
-    metadata: { name: "aws-auth", namespace: "kube-system", annotations },
+    metadata: { name: "aws-auth", namespace: "kube-system", annotations, labels },
     data: { mapRoles: pulumi.jsonStringify(entries) },
   };
-  const dependsOn = kind === "none" ? [] : [new k8s.core.v1[kind]("aws-auth", inputs, { provider })];
+  const dependsOn =
+    kind === "none" ? [] : [new k8s.core.v1[kind]("aws-auth", inputs, { provider, ignoreChanges })];
   if (mapsWorkers) kit.selfManagedNodes("workers", cluster, workers, { dependsOn });
   const roles = { shared: () => workers, own: () => kit.role("managed", { path: "/eks/" }) };
   if (group) kit.managedNodes("managed", cluster, roles[group](), { dependsOn });
@@ -122,6 +125,20 @@ describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
       const report = await repair(/Pulumi wrote mapRoles last/);
       assert.deepEqual(await mapped(), [...healthy, OPERATORS].sort());
       await assertUpdateKeepsRepair(report);
+    });
+  });
+
+  describe("when the program ignores changes to mapRoles", () => {
+    afterEach(closeStacks);
+
+    it("names an edit with kubectl as a cause, also after an update has taken it over", async () => {
+      await start({ mutable: true, ignoreChanges: ["data.mapRoles"] });
+      const healthy = await mapped();
+      await stack.editLiveMap({ mapRoles: JSON.stringify([adminEntry(OPERATORS)]) });
+      assert.match(await doctor(1), /edited outside Pulumi, by "kubectl-edit"/);
+      await deploy({ labels: { team: "platform" } });
+      await repair(/someone\s+edited\s+it\s+with\s+kubectl/);
+      assert.deepEqual(await mapped(), healthy);
     });
   });
 

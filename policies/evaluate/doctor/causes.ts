@@ -3,6 +3,7 @@ import { nodesName, principalName } from "../../findings/names";
 import { capitalise, joined, type Part, quoted, say, type Text } from "../../findings/text";
 import { type AccessRules, mappingOf } from "../../model/access/access";
 import { MAP_KEYS, type MapKey } from "../../model/aws-auth/auth-map";
+import { keepsLiveValue } from "../../model/aws-auth/declaration";
 import { managersOf } from "../../model/aws-auth/field-managers";
 import { defectOf } from "../../model/aws-auth/node-entry";
 import { storedUids } from "../../model/change/addresses";
@@ -68,6 +69,11 @@ function causeInKey(
   const isEksOwn = standings.some(({ nodeRoles }) => nodeRoles.some(({ isMappedByEks }) => isMappedByEks));
   const isNull = text(data[key])?.trim() === "null";
   if (isPulumis && !declarer) return say`Another Pulumi stack, or an update that failed, wrote ${key} last.`;
+  if (isPulumis && declarer && keepsLiveValue(declarer, key)) {
+    return say`Pulumi is on record as the writer of ${key}, but \`ignoreChanges\` makes an update keep the live value.
+      Either Pulumi wrote it so when it created or replaced the resource, or someone edited it with kubectl and a
+      later update took the edit over.`;
+  }
   if (isPulumis) {
     return say`Pulumi wrote ${key} last, and an update replaces the whole of it with what the program
       declares.${isEksOwn ? " That drops the entries which EKS adds for managed node groups and Fargate profiles." : ""}`;

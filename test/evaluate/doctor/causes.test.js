@@ -38,6 +38,16 @@ describe("the likely cause of an outage", () => {
       "faulty",
       /entries which EKS adds/,
     ],
+    "may be an edit that Pulumi took over, where the program ignores the key": [
+      [{ map: { ignoreChanges: ["data.mapRoles"] } }, writtenBy([MANAGER], [])],
+      "faulty",
+      /edited it with kubectl/,
+    ],
+    "is Pulumi, where the program ignores only another key": [
+      [{ map: { ignoreChanges: ["data.mapUsers"] } }, writtenBy([MANAGER], [])],
+      "faulty",
+      /Pulumi wrote mapRoles last/,
+    ],
     "is another stack, where this one declares no map": [
       [{ map: false }, writtenBy([MANAGER], [])],
       "faulty",
