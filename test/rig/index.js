@@ -10,32 +10,12 @@ const { startApiServers } = require("./clusters/api-servers");
 const { FileCluster } = require("./clusters/file-cluster");
 const { createEnvironment } = require("./environment");
 const { Stack } = require("./stack");
-const { condaTool } = require("./tools/conda");
-const { buildGoTool } = require("./tools/go");
-const { programPackages } = require("./tools/packages");
-const { chooseNode, choosePulumi } = require("./tools/runtimes");
+const { rigTools } = require("./tools");
 
-const SETTINGS = {
-  light: {
-    tools: ({ pulumi }) => ({ pulumi: choosePulumi(pulumi) }),
-    startClusters: ({ dir }) => ({ acquire: () => FileCluster.create(dir), stop() {} }),
-  },
-  full: {
-    tools: () => ({
-      pulumi: buildGoTool("engine"),
-      provider: buildGoTool("provider"),
-      apiServer: condaTool("kube-apiserver", "kubernetes-server=1.34"),
-      kubectl: condaTool("kubectl", "kubernetes-client=1.34"),
-      etcd: condaTool("etcd"),
-    }),
-    startClusters: startApiServers,
-  },
+const START_CLUSTERS = {
+  light: ({ dir }) => ({ acquire: () => FileCluster.create(dir), stop() {} }),
+  full: startApiServers,
 };
-
-async function awaitValues(promises) {
-  const entries = Object.entries(promises).map(async ([key, promise]) => [key, await promise]);
-  return Object.fromEntries(await Promise.all(entries));
-}
 
 /** A cluster that cannot be reached. It speaks no TLS: after a bare hang-up, kubectl would retry for a minute. */
 async function startDeadEnd() {
@@ -45,20 +25,15 @@ async function startDeadEnd() {
 }
 
 /** Installs what `setting`, "light" or "full", lacks and starts it. */
-async function startRig(setting, { pulumi = process.env.RIG_PULUMI, node = process.env.RIG_NODE } = {}) {
-  if (!Object.hasOwn(SETTINGS, setting)) throw new Error(`The rig is "light" or "full", not ${setting}.`);
-  const tools = await awaitValues({
-    packages: programPackages(),
-    node: chooseNode(node),
-    ...SETTINGS[setting].tools({ pulumi }),
-  });
+async function startRig(setting, choices) {
+  const tools = await rigTools(setting, choices);
   const { dir, remove } = temporaryFolder();
   const clustersFolder = path.join(dir, "clusters");
   fs.mkdirSync(clustersFolder);
   const tokens = { admin: randomUUID(), stranger: randomUUID() };
   const env = createEnvironment(dir, { tools, clustersFolder, token: tokens.admin });
   const deadEnd = await startDeadEnd();
-  const clusters = await SETTINGS[setting].startClusters({ binaries: tools, dir: clustersFolder, tokens });
+  const clusters = await START_CLUSTERS[setting]({ binaries: tools, dir: clustersFolder, tokens });
   let moto;
   const shared = {
     moto: () => (moto ??= startMoto()),

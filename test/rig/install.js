@@ -1,13 +1,13 @@
-// Installs the slow tools once, so that test files which run side by side do not each build them.
+// Installs the tools of one setting, so that test files which run side by side do not each install them.
+const { awsTools, rigTools } = require("./tools");
 const { buildGoTool } = require("./tools/go");
-const { programPackages } = require("./tools/packages");
 
-async function install() {
-  await programPackages();
-  for (const tool of ["engine", "provider", "authenticator"]) await buildGoTool(tool);
+function install(setting) {
+  const extras = setting === "full" ? [awsTools(), buildGoTool("authenticator")] : [];
+  return Promise.all([rigTools(setting), ...extras]);
 }
 
-install().catch((error) => {
+install(process.argv[2]).catch((error) => {
   console.error(error.message);
   process.exit(1);
 });

@@ -5,7 +5,7 @@ const path = require("node:path");
 const { freePorts, untilReady } = require("../clusters/api-servers");
 const { start } = require("../processes");
 const { ACCOUNT, REGION } = require("../providers/aws-types");
-const { condaTool } = require("../tools/conda");
+const { awsTools } = require("../tools");
 
 const API_VERSIONS = { iam: "2010-05-08", ec2: "2016-11-15" };
 
@@ -50,12 +50,9 @@ function accountIn(port, privateId) {
 
 /** Installs the AWS CLI and moto if need be. Gives `{ cli, newAccount, stop }`. */
 async function startMoto() {
-  const [cli, binary] = await Promise.all([
-    condaTool("aws", "awscli=2"),
-    condaTool("moto_server", "moto=5.1"),
-  ]);
+  const { cli, moto } = await awsTools();
   const [port] = await freePorts(1);
-  const server = start(binary, ["--host", "127.0.0.1", "--port", String(port)], {
+  const server = start(moto, ["--host", "127.0.0.1", "--port", String(port)], {
     env: {
       PATH: process.env.PATH,
       AWS_EC2_METADATA_DISABLED: "true",
