@@ -5,6 +5,11 @@ const { findOnPath, runOrThrow } = require("../processes");
 const { cached } = require("./cache");
 
 const BUILD_TIMEOUT_MS = 45 * 60_000;
+// The compiler spends a fifth of its time on garbage otherwise. The binaries are the same.
+const LESS_COLLECTING = { GOGC: "400", GOMEMLIMIT: "2GiB" };
+
+// Builds take turns: one fills every core, and the next reuses the packages that they share.
+let previousBuild = Promise.resolve();
 
 // A module that is not listed builds its root package into a binary of the module's name.
 const MODULES = {
@@ -35,10 +40,14 @@ async function buildGoTool(name) {
   const folder = await cached({ name, label, inputs }, async (dir) => {
     if (!findOnPath("go")) throw new Error(`Building ${source} needs Go on PATH: see https://go.dev/dl.`);
     const output = packages.length > 1 ? dir : path.join(dir, binary);
-    await runOrThrow("go", ["build", "-buildvcs=false", ...flags, "-o", output, ...packages], {
-      cwd: source,
-      timeoutMs: BUILD_TIMEOUT_MS,
-    });
+    const build = () =>
+      runOrThrow("go", ["build", "-buildvcs=false", ...flags, "-o", output, ...packages], {
+        cwd: source,
+        env: { ...LESS_COLLECTING, ...process.env },
+        timeoutMs: BUILD_TIMEOUT_MS,
+      });
+    previousBuild = previousBuild.then(build, build);
+    await previousBuild;
   });
   return path.join(folder, binary);
 }
