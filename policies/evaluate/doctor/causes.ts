@@ -68,13 +68,13 @@ function causeInKey(
       : declarer !== undefined && at(declarer.resource.inputs, "data", key) === data[key];
   const isEksOwn = standings.some(({ nodeRoles }) => nodeRoles.some(({ isMappedByEks }) => isMappedByEks));
   const isNull = text(data[key])?.trim() === "null";
-  if (isPulumis && !declarer) return say`Another Pulumi stack, or an update that failed, wrote ${key} last.`;
-  if (isPulumis && declarer && keepsLiveValue(declarer, key)) {
-    return say`Pulumi is on record as the writer of ${key}, but \`ignoreChanges\` makes an update keep the live value.
-      Either Pulumi wrote it so when it created or replaced the resource, or someone edited it with kubectl and a
-      later update took the edit over.`;
-  }
   if (isPulumis) {
+    if (!declarer) return say`Another Pulumi stack, or an update that failed, wrote ${key} last.`;
+    if (keepsLiveValue(declarer, key)) {
+      return say`Pulumi is on record as the writer of ${key}, but \`ignoreChanges\` makes an update keep the live value.
+        Either Pulumi wrote it so when it created or replaced the resource, or someone edited it with kubectl and a
+        later update took the edit over.`;
+    }
     return say`Pulumi wrote ${key} last, and an update replaces the whole of it with what the program
       declares.${isEksOwn ? " That drops the entries which EKS adds for managed node groups and Fargate profiles." : ""}`;
   }
