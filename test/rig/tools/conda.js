@@ -1,12 +1,13 @@
 // Installs programs from conda-forge.
 const path = require("node:path");
+const { atMost } = require("../../../dist/policies/evidence/process/limits");
 const { findOnPath, runOrThrow } = require("../processes");
 const { cacheFolder, cached } = require("./cache");
 
 const INSTALL_TIMEOUT_MS = 10 * 60_000;
 
 // Installs share micromamba's package cache, so they take turns.
-let previousInstall = Promise.resolve();
+const inTurn = atMost(1);
 
 function hasMicromamba() {
   return findOnPath("micromamba") !== undefined;
@@ -22,13 +23,12 @@ async function condaTool(binary, spec = binary) {
       );
     }
     const args = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"];
-    const install = () =>
+    return inTurn(() =>
       runOrThrow("micromamba", [...args, "--prefix", path.join(dir, "env"), spec], {
         env: { ...process.env, MAMBA_ROOT_PREFIX: path.join(cacheFolder(), "micromamba") },
         timeoutMs: INSTALL_TIMEOUT_MS,
-      });
-    previousInstall = previousInstall.then(install, install);
-    return previousInstall;
+      }),
+    );
   });
   return path.join(folder, "env/bin", binary);
 }

@@ -1,6 +1,7 @@
 // Builds the Go modules in ../go.
 const fs = require("node:fs");
 const path = require("node:path");
+const { atMost } = require("../../../dist/policies/evidence/process/limits");
 const { findOnPath, runOrThrow } = require("../processes");
 const { cached } = require("./cache");
 
@@ -9,7 +10,7 @@ const BUILD_TIMEOUT_MS = 45 * 60_000;
 const LESS_COLLECTING = { GOGC: "400", GOMEMLIMIT: "2GiB" };
 
 // Builds take turns: one fills every core, and the next reuses the packages that they share.
-let previousBuild = Promise.resolve();
+const inTurn = atMost(1);
 
 // A module that is not listed builds its root package into a binary of the module's name.
 const MODULES = {
@@ -40,14 +41,13 @@ async function buildGoTool(name) {
   const folder = await cached({ name, label, inputs }, async (dir) => {
     if (!findOnPath("go")) throw new Error(`Building ${source} needs Go on PATH: see https://go.dev/dl.`);
     const output = packages.length > 1 ? dir : path.join(dir, binary);
-    const build = () =>
+    await inTurn(() =>
       runOrThrow("go", ["build", "-buildvcs=false", ...flags, "-o", output, ...packages], {
         cwd: source,
         env: { ...LESS_COLLECTING, ...process.env },
         timeoutMs: BUILD_TIMEOUT_MS,
-      });
-    previousBuild = previousBuild.then(build, build);
-    await previousBuild;
+      }),
+    );
   });
   return path.join(folder, binary);
 }
