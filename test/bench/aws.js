@@ -9,7 +9,7 @@ const GROUPS = [5, 50];
 const DEPLOYED = { mode: "API_AND_CONFIG_MAP", mapped: ["pool", "retired"], admins: ["ops"] };
 
 async function benchAws({ rounds = 5 }) {
-  const rig = await startRig("light");
+  const rig = await startRig("light", { isStock: true });
   try {
     const stack = await rig.newStack();
     const [aws] = await Promise.all([stack.useAws(), stack.deploy(platform, DEPLOYED)]);

@@ -6,7 +6,7 @@ const { alternate, header, row } = require("./measure");
 const { preview } = require("./previews");
 
 async function benchGate({ rounds = 15 }) {
-  const rig = await startRig("full");
+  const rig = await startRig("full", { isStock: true });
   try {
     const stack = await rig.newStack();
     await stack.deploy(program, {});

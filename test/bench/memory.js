@@ -16,7 +16,7 @@ function meteredPack(stack, name, source) {
 }
 
 async function benchMemory({ sizes = [20_000] }) {
-  const rig = await startRig("full");
+  const rig = await startRig("full", { isStock: true });
   try {
     header("Resources", "EKS", "Empty pack", "Guard", "Guard ÷ empty");
     for (const size of sizes) {

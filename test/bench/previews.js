@@ -76,7 +76,7 @@ async function preview(stack, { packs = [], core } = {}) {
 }
 
 async function benchPreviews({ sizes = [100, 2000], rounds }) {
-  const rig = await startRig("full");
+  const rig = await startRig("full", { isStock: true });
   try {
     header("Resources", "EKS", "Rounds", "Empty pack", "Guard", "Guard ÷ empty");
     for (const size of sizes) {

@@ -46,7 +46,7 @@ function samplesByPart({ nodes }) {
 }
 
 async function benchProfile() {
-  const rig = await startRig("full");
+  const rig = await startRig("full", { isStock: true });
   try {
     const stack = await rig.newStack();
     await deploy(stack, SIZE, true);

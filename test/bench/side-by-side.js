@@ -22,7 +22,7 @@ function twoCores() {
 
 async function benchSideBySide({ sizes = [100, 2000], rounds }) {
   const cores = twoCores();
-  const rig = await startRig("full");
+  const rig = await startRig("full", { isStock: true });
   try {
     header("Resources", "EKS", "Rounds", "Pack", "Pack ÷ empty");
     for (const size of sizes) {

@@ -6,7 +6,7 @@ const { describeScenarios } = require("../rig/scenarios/support/suite");
 for (const node of ["20", "22"]) {
   for (const pulumi of ["3.125", "3.277"]) {
     describe(`Node ${node} and Pulumi ${pulumi}`, () => {
-      describeScenarios("light", [guarded(outages[0])], { node, pulumi });
+      describeScenarios("light", [guarded(outages[0])], { node, pulumi, isStock: true });
     });
   }
 }

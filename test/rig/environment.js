@@ -6,6 +6,11 @@ const { pathToFileURL } = require("node:url");
 // Enough for version managers and npm. Everything else could name an account, a cluster or a backend.
 const INHERITED =
   /^(HOME|USER|LANG|LC_.*|(ASDF|MISE)_.*|npm_config_.*|NODE_EXTRA_CA_CERTS|SSL_CERT_.*|(https?|no)_proxy)$/i;
+// Starting Node is half of a scenario's work. Node reads extra certificates at start-up, and only npm needs them.
+const QUICK_START = {
+  NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, "shims/lazy-closures.js"))}`,
+  NODE_EXTRA_CA_CERTS: undefined,
+};
 const KUBERNETES_PLUGIN = "resource-kubernetes-v4.25.0/pulumi-resource-kubernetes";
 
 const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
@@ -84,6 +89,7 @@ function createEnvironment(dir, options) {
   fs.mkdirSync(temporary);
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...(!options.isStock && QUICK_START),
     PATH: [bin, cli, process.env.PATH].join(path.delimiter),
     TMPDIR: temporary,
     XDG_CACHE_HOME: path.join(dir, "cache"),

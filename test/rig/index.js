@@ -24,14 +24,14 @@ async function startDeadEnd() {
   return { url: `https://127.0.0.1:${server.address().port}`, stop: () => server.close() };
 }
 
-/** Installs what `setting`, "light" or "full", lacks and starts it. */
-async function startRig(setting, choices) {
+/** Installs what `setting`, "light" or "full", lacks and starts it. With `isStock`, Node starts as a user's does. */
+async function startRig(setting, { isStock = false, ...choices } = {}) {
   const tools = await rigTools(setting, choices);
   const { dir, remove } = temporaryFolder();
   const clustersFolder = path.join(dir, "clusters");
   fs.mkdirSync(clustersFolder);
   const tokens = { admin: randomUUID(), stranger: randomUUID() };
-  const env = createEnvironment(dir, { tools, clustersFolder, token: tokens.admin });
+  const env = createEnvironment(dir, { tools, clustersFolder, token: tokens.admin, isStock });
   const deadEnd = await startDeadEnd();
   const clusters = await START_CLUSTERS[setting]({ binaries: tools, dir: clustersFolder, tokens });
   let moto;

@@ -33,7 +33,7 @@ function shop({ declaresMap = true, mapsWorkers = true, fargate = false, admins 
 function startRigWithNewestCli(hook) {
   // The first run builds the CLI.
   hook.timeout(60 * 60_000);
-  return startRig("light", { pulumi: "3.277" });
+  return startRig("light", { pulumi: "3.277", isStock: true });
 }
 
 module.exports = { MAP_URN, STACK_URN, shop, startRigWithNewestCli };

@@ -30,8 +30,6 @@ function writeWorld(stack, world) {
 
 /** Makes the world's external clusters, and applies it without the pack. */
 async function deployWorld(stack, world) {
-  // The engine and the provider live for seconds, and spend much of them collecting garbage.
-  stack.env.GOGC = "800";
   // The AWS stand-in accepts any type, so it also plays a provider that the pack has never heard of.
   stack.env.PULUMI_DEBUG_PROVIDERS = stack.env.PULUMI_DEBUG_PROVIDERS.replace(/^aws:(\d+)/, "spotinst:$1,$&");
   for (const { name, external } of world.clusters) {
