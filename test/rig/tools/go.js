@@ -9,6 +9,15 @@ const BUILD_TIMEOUT_MS = 45 * 60_000;
 // The compiler spends a fifth of its time on garbage otherwise. The binaries are the same.
 const LESS_COLLECTING = { GOGC: "400", GOMEMLIMIT: "2GiB" };
 
+// Generated code that a preview hardly runs. It is over half of all that is compiled, and a third quicker without inlining.
+const BULK = ["github.com/pulumi/pulumi-kubernetes/sdk/...", "github.com/pb33f/..."];
+// Debug information costs minutes and gigabytes, and nothing here reads it.
+const COMPILER_FLAGS = [
+  "-trimpath",
+  "-gcflags=all=-dwarf=false",
+  ...BULK.map((pattern) => `-gcflags=${pattern}=-dwarf=false -l`),
+];
+
 // Builds take turns: one fills every core, and the next reuses the packages that they share.
 const inTurn = atMost(1);
 
@@ -23,6 +32,18 @@ const MODULES = {
   provider: { label: "Kubernetes provider 4.25 (a Go build of several minutes)" },
 };
 
+const MODULES_FOLDER = path.join(__dirname, "../go");
+
+function go(module, args) {
+  const cwd = path.join(MODULES_FOLDER, module);
+  if (!findOnPath("go")) throw new Error(`Building ${cwd} needs Go on PATH: see https://go.dev/dl.`);
+  return runOrThrow("go", args, {
+    cwd,
+    env: { ...LESS_COLLECTING, ...process.env },
+    timeoutMs: BUILD_TIMEOUT_MS,
+  });
+}
+
 function sourcesOf(dir) {
   return fs
     .readdirSync(dir, { recursive: true })
@@ -34,22 +55,20 @@ function sourcesOf(dir) {
 /** The path of the binary that the module `../go/<name>` builds. */
 async function buildGoTool(name) {
   const { label, binary = name, packages = ["."], linkerFlags = [] } = MODULES[name] ?? {};
-  const source = path.join(__dirname, "../go", name);
-  // Debug information costs minutes and gigabytes, and nothing here reads it.
-  const flags = ["-trimpath", "-gcflags=all=-dwarf=false", "-ldflags", ["-s -w", ...linkerFlags].join(" ")];
-  const inputs = [...flags, ...packages, ...sourcesOf(source)];
+  const flags = [...COMPILER_FLAGS, "-ldflags", ["-s -w", ...linkerFlags].join(" ")];
+  const inputs = [...flags, ...packages, ...sourcesOf(path.join(MODULES_FOLDER, name))];
   const folder = await cached({ name, label, inputs }, async (dir) => {
-    if (!findOnPath("go")) throw new Error(`Building ${source} needs Go on PATH: see https://go.dev/dl.`);
     const output = packages.length > 1 ? dir : path.join(dir, binary);
-    await inTurn(() =>
-      runOrThrow("go", ["build", "-buildvcs=false", ...flags, "-o", output, ...packages], {
-        cwd: source,
-        env: { ...LESS_COLLECTING, ...process.env },
-        timeoutMs: BUILD_TIMEOUT_MS,
-      }),
-    );
+    // Downloads the sources while another build has the cores.
+    await go(name, ["list", "-buildvcs=false", "-deps", ...packages]);
+    await inTurn(() => go(name, ["build", "-buildvcs=false", ...flags, "-o", output, ...packages]));
   });
   return path.join(folder, binary);
 }
 
-module.exports = { buildGoTool };
+/** With the flags of the builds, so that Go compiles nothing twice. */
+async function vetGoModules() {
+  for (const name of fs.readdirSync(MODULES_FOLDER)) await go(name, ["vet", ...COMPILER_FLAGS, "./..."]);
+}
+
+module.exports = { buildGoTool, vetGoModules };
