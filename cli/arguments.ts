@@ -70,7 +70,7 @@ export async function run(args: string[]): Promise<void> {
   const isHelp = words[0]?.value === "help";
   const word = words[isHelp ? 1 : 0];
   const command = program.commands.find((known) => known.name() === word?.value);
-  if (command) (await COMMANDS.find(([name]) => name === command.name())?.[2]())?.define(command);
+  if (command) COMMANDS.find(([name]) => name === command.name())?.[2]().define(command);
 
   if (isHelp || asks("help", "h")) return show(`${(command ?? program).helpInformation()}${FOOTER}\n`);
   if (asks("version")) return show(`${TOOL.version}\n`);
