@@ -20,6 +20,11 @@ const OPTIONS = {
   message: { type: "string", short: "m" },
 } as const;
 
+const TARGETING = ["target", "exclude", "target-replace"];
+
+/** Recent versions of Pulumi take any flag from the environment too. */
+const variableFor = (flag: string) => `PULUMI_OPTION_${flag.toUpperCase().replaceAll("-", "_")}`;
+
 export function readPulumiArguments(args: readonly string[]): PulumiArguments {
   const { values } = parseArgs({ args: [...args], options: OPTIONS, strict: false });
   // Pulumi also takes -s=prod.
@@ -27,6 +32,6 @@ export function readPulumiArguments(args: readonly string[]): PulumiArguments {
   return {
     stack: text(values.stack),
     directory: text(values.cwd) ?? ".",
-    isTargeted: ["target", "exclude", "target-replace"].some((name) => name in values),
+    isTargeted: TARGETING.some((flag) => flag in values || Boolean(process.env[variableFor(flag)])),
   };
 }

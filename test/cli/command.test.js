@@ -205,6 +205,16 @@ describe("preview, with a stand-in for Pulumi", () => {
     );
   });
 
+  for (const variable of ["PULUMI_OPTION_TARGET", "PULUMI_OPTION_EXCLUDE", "PULUMI_OPTION_TARGET_REPLACE"]) {
+    it(`takes a run for targeted where ${variable} is set`, () => {
+      pulumi(printing(update));
+      const { code, stdout } = gate(["preview"], { env: { ...env, [variable]: "urn" } });
+      assert.equal(code, 2);
+      assert.match(stdout, /targeted preview may leave out/);
+      assert.equal(gate(["preview"], { env: { ...env, [variable]: "" } }).code, 0);
+    });
+  }
+
   it("cannot pass a changed secret that Pulumi does not reveal", () => {
     pulumi(
       printing(previewOf(r.stack(), r.stack({ data: { mapRoles: "[secret]" } }))),
