@@ -26,7 +26,7 @@ import { type Change, isAudit } from "../model/change/change";
 import type { Step } from "../model/change/step";
 import { principalKey } from "../model/cluster/arn";
 import type { Mode } from "../model/cluster/cluster";
-import type { Nodes } from "../model/nodes/nodes";
+import { isRunning, type Nodes } from "../model/nodes/nodes";
 import { groupBy, once } from "../model/pulumi/group-by";
 
 /** In the order that a reviewer should read them. */
@@ -154,11 +154,22 @@ function accountRows(change: Change, sides: readonly AccessRules[]): Row[] {
     });
 }
 
+/** Nodes that run already must get in somehow. A map that was neither read nor declared cannot say that they do not. */
+function accessAtStart(
+  change: Change,
+  start: AccessRules,
+  principal: Principal & { nodes: Nodes[] },
+): Access {
+  const { observed, deployed } = change.map;
+  const isUnseen = !observed && !deployed.mapRoles.isPresent && principal.nodes.some(isRunning);
+  return accessOf(isUnseen && !isAudit(change) ? { ...start, isMapElsewhere: true } : start, principal);
+}
+
 function rowsOf(change: Change): Row[] {
   const end = atEnd(change);
   const start = isAudit(change) ? end : change.before;
   const rows = principalsOf(change, [start, end]).map((principal): Row => {
-    const [before, after] = [accessOf(start, principal), accessOf(end, principal)];
+    const [before, after] = [accessAtStart(change, start, principal), accessOf(end, principal)];
     const outcome = outcomeOf(before, after);
     // Of the map's text, a report shows only what a reviewer needs.
     const isRenamed = outcome === "changes" && usernameOf(before) !== usernameOf(after);

@@ -94,6 +94,11 @@ const CASES = [
   ],
   ["a map that another stack writes", previewOf(stack({ map: false }), stack({ map: false })), []],
   [
+    "running nodes and a newcomer in a patch of a map that was not read",
+    previewOf(stack({ map: false }), stack({ map: { patch: true }, roles: [EC2("nodes"), ADMIN("ops")] })),
+    ['unknown | nodes | node | auto-scaling group "nodes"', "gains | ops | group system:masters"],
+  ],
+  [
     "accounts",
     previewOf(stack({ accounts: ["111122223333"] }), stack({ accounts: ["444455556666"] })),
     ["loses | account 111122223333 | mapped", "gains | account 444455556666 | mapped"],
