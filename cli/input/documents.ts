@@ -2,6 +2,7 @@
 import { loadAll, YAMLException } from "js-yaml";
 import { type Preview, readDigest } from "../../policies/evidence/preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
+import { lineAt, whereJsonFails } from "../../policies/findings/lines";
 
 export interface Documents {
   readonly documents: readonly unknown[];
@@ -13,12 +14,6 @@ export interface Documents {
 const MAX_YAML_MIB = 8;
 /** A warning, a line of kubectl's log, or the fence around text that was pasted from Markdown. */
 const STRAY_LINE = /^(?:```|(?:warning|error|note)\b|[IWEF]\d{4} \d\d:).*$/gim;
-
-function lineAt(text: string, index: number): number {
-  let line = 1;
-  for (let i = text.indexOf("\n"); i >= 0 && i < index; i = text.indexOf("\n", i + 1)) line++;
-  return line;
-}
 
 /** The index after the brace that closes the one at `start`. */
 function endOfObject(text: string, start: number): number | undefined {
@@ -47,7 +42,8 @@ export function jsonDocuments(given: string): Documents {
     if (end === undefined) return { documents, defect: "its JSON is cut short" };
     const document = parseJson(text.slice(start, end));
     if (document === undefined) {
-      return { documents, defect: `the JSON that starts on line ${lineAt(text, start)} is not valid` };
+      const defect = `the JSON that starts on line ${lineAt(text, start)} is not valid`;
+      return { documents, defect: defect + whereJsonFails(text, start) };
     }
     documents.push(document);
     if (text[end] === "{") return { documents, defect: "it holds several JSON documents on one line" };

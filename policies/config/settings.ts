@@ -1,4 +1,5 @@
 // The pack's configuration file, read as Pulumi reads it, except that no mistake passes.
+import { lineAt, whereJsonFails } from "../findings/lines";
 import { quote } from "../findings/quote";
 import { HAZARDS, POLICIES } from "../rules/index";
 import { PLAIN_FILE, VERSION_2_FILE } from "./file-schema";
@@ -86,7 +87,7 @@ function refuseRepeatedKeys(json: string): void {
     if (!string || !colon) continue;
     const key = JSON.parse(string) as string;
     if (open.at(-1)?.has(key)) {
-      const line = json.slice(0, index).split("\n").length;
+      const line = lineAt(json, index);
       throw new BadSettings(`The key ${quote(key)} is repeated on line ${line}; merge the two into one.`);
     }
     open.at(-1)?.add(key);
@@ -99,7 +100,9 @@ export function parseSettings(text: string): Settings {
     // Pulumi takes an empty file for no configuration.
     document = JSON.parse(text.trim() || "{}");
   } catch {
-    throw new BadSettings("It is not valid JSON, which has no comments or trailing commas.");
+    throw new BadSettings(
+      `It is not valid JSON, which has no comments or trailing commas${whereJsonFails(text)}.`,
+    );
   }
   refuseRepeatedKeys(text);
   return settingsOf(document);

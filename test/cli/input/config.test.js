@@ -65,6 +65,7 @@ describe("--config", () => {
     [`{"${NO_DELETE}": {"exemptions": [{"stack": "{", "stack": "}"}]}}`, /key "stack" is repeated/],
     [[], /must be a JSON object/],
     ['{"all": "advisory",}', /not valid JSON/],
+    ['\n{\r\n"all": "advisory"\r\n// planted\r\n}', /or trailing commas \(see line 4\)\.$/],
   ];
   for (const [config, cause] of MISTAKES) {
     it(`refuses: ${cause.source}`, () => assert.rejects(judged(deletion, { config }), cause));

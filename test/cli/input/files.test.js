@@ -109,6 +109,11 @@ describe("files that cannot be judged", () => {
     ["deep YAML", `kind: ${"[".repeat(200_000)}`, /valid YAML/],
     ["JSON that is cut short", '{"steps": [{"op": "planted', /cut short/],
     ["JSON with a mistake", 'note\n{"steps": planted}', /starts on line 2 is not valid/],
+    [
+      "JSON that lacks a comma",
+      'note\n{\n"steps": []\n"planted": 1\n}',
+      /starts on line 2 is not valid \(see line 4\)/,
+    ],
     ["YAML with a mistake", "kind: ConfigMap\ndata: planted: b\n", /valid YAML \(see line 2\)/],
     ["another ConfigMap", manifestOf({}, { name: "coredns" }), /no ConfigMap kube-system\/aws-auth/],
     ["a failed preview", failed, /preview that it records failed/],
