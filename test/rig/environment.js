@@ -2,15 +2,11 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
+const { quickStart } = require("./quick-start");
 
 // Enough for version managers and npm. Everything else could name an account, a cluster or a backend.
 const INHERITED =
   /^(HOME|USER|LANG|LC_.*|(ASDF|MISE)_.*|npm_config_.*|NODE_EXTRA_CA_CERTS|SSL_CERT_.*|(https?|no)_proxy)$/i;
-// Starting Node is half of a scenario's work. Node reads extra certificates at start-up, and only npm needs them.
-const QUICK_START = {
-  NODE_OPTIONS: `--require ${JSON.stringify(path.join(__dirname, "shims/lazy-closures.js"))}`,
-  NODE_EXTRA_CA_CERTS: undefined,
-};
 const KUBERNETES_PLUGIN = "resource-kubernetes-v4.25.0/pulumi-resource-kubernetes";
 
 const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
@@ -89,7 +85,7 @@ function createEnvironment(dir, options) {
   fs.mkdirSync(temporary);
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    ...(!options.isStock && QUICK_START),
+    ...(!options.isStock && quickStart(path.join(dir, "code-cache"))),
     PATH: [bin, cli, process.env.PATH].join(path.delimiter),
     TMPDIR: temporary,
     XDG_CACHE_HOME: path.join(dir, "cache"),
