@@ -3,19 +3,21 @@ import type { Command } from "commander";
 import { setFlagsFromString } from "node:v8";
 import { quote } from "../../policies/findings/quote";
 import { misuse } from "../cannot-judge";
-import { runGate } from "../gate";
+import { type Rehearsal, runGate } from "../gate";
 import type { Input } from "../input/input";
+import { openEventLog } from "../pulumi/event-log";
 import { pulumiPreview } from "../pulumi/process";
 import { addReportOptions } from "../report-options";
 import { say } from "../report/output";
 
-async function runPreview(args: readonly string[]): Promise<Input> {
+async function runPreview(args: readonly string[], rehearsal: Rehearsal): Promise<Input> {
   say("Running pulumi preview.");
-  const running = pulumiPreview(args, "inherit");
+  const log = openEventLog();
+  const running = pulumiPreview(args, "inherit", log?.variables).finally(() => log?.close());
   // V8 would compile each function at its first call, which for the rules comes after the preview.
   setFlagsFromString("--no-lazy");
   const reading = import("../input/current-run.js").then(({ readCurrentRun }) =>
-    readCurrentRun(args, running),
+    readCurrentRun(args, running, log, rehearsal),
   );
   const [input] = await Promise.all([reading, running]);
   return input;
@@ -44,6 +46,6 @@ export function define(command: Command): void {
     .allowUnknownOption()
     .action((args: string[]) => {
       refuseStrays(args);
-      return runGate(options(), [], () => runPreview(args));
+      return runGate(options(), [], (rehearsal) => runPreview(args, rehearsal));
     });
 }

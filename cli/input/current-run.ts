@@ -1,6 +1,6 @@
 // The preview that Pulumi is running, with what its JSON leaves out filled in from the state.
 import { accountReader } from "../../policies/evidence/account";
-import { liveReader } from "../../policies/evidence/cluster/kubectl";
+import { type LiveReader, liveReader } from "../../policies/evidence/cluster/kubectl";
 import type { Preview } from "../../policies/evidence/preview/preview";
 import { type PreviewedRun, readRun } from "../../policies/evidence/preview/preview-run";
 import { withSecrets } from "../../policies/evidence/preview/preview-secrets";
@@ -9,14 +9,17 @@ import { visible } from "../../policies/findings/quote";
 import { isMemberType } from "../../policies/model/change/member";
 import type { Failure } from "../../policies/model/pulumi/run";
 import { CannotJudge } from "../cannot-judge";
+import type { Rehearsal } from "../gate";
 import { hiddenIn } from "../hidden-values";
 import { type PulumiArguments, readPulumiArguments } from "../pulumi/arguments";
+import type { EventLog } from "../pulumi/event-log";
 import { previewWithPlan, STILL_MASKED } from "../pulumi/plan";
 import type { PreviewResult } from "../pulumi/process";
 import { type ExportedState, type Exports, onlyOf, startExports } from "../pulumi/state";
 import { projectAround } from "../report/locations";
 import { previewIn } from "./documents";
 import { type Input, omissionsIn, stackOf, statesIn } from "./input";
+import { readingAhead } from "./read-ahead";
 
 /** With --json, Pulumi puts its errors and the program's in the JSON, where no one would see them. */
 function passOn({ diagnostics }: Preview): void {
@@ -57,7 +60,7 @@ async function inputOf(
   args: readonly string[],
   given: PulumiArguments,
   preview: Preview,
-  exports: Exports,
+  { exports, live }: { exports: Exports; live: LiveReader },
 ): Promise<Input> {
   const states = statesIn(preview);
   const stack = stackOf(states);
@@ -82,7 +85,7 @@ async function inputOf(
     projectDirectory,
     language: languageOfProject(projectDirectory),
     sources: {
-      live: liveReader(process.env, projectDirectory),
+      live,
       account: accountReader(process.env, projectDirectory),
     },
     missing: [...omissionsIn(preview), ...untargeted],
@@ -95,11 +98,15 @@ async function inputOf(
 export async function readCurrentRun(
   args: readonly string[],
   running: Promise<PreviewResult>,
+  log: EventLog | undefined,
+  rehearsal: Rehearsal,
 ): Promise<Input> {
   const given = readPulumiArguments(args);
   const exports = startExports(given);
   try {
-    return await inputOf(args, given, wholePreview(await running), exports);
+    const read = liveReader(process.env, projectAround(given.directory));
+    const live = log ? readingAhead(read, log, rehearsal) : read;
+    return await inputOf(args, given, wholePreview(await running), { exports, live });
   } finally {
     exports.stop();
   }

@@ -1,41 +1,30 @@
 // An update plan is the only output of a preview that holds new secret inputs in plain text.
-import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, readFileSync } from "node:fs";
 import type { Preview } from "../../policies/evidence/preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
 import type { Failure } from "../../policies/model/pulumi/run";
 import { previewIn } from "../input/documents";
 import { say } from "../report/output";
 import { pulumiPreview } from "./process";
+import { openUnnamed } from "./unnamed-file";
 
 const cure =
   "Judge this stack with the policy pack (`pulumi preview --policy-pack`), which is given secrets.";
-
-/** A file with no name on a RAM disk: it never reaches a disk, and not even a kill leaves it behind. */
-function openInMemory(): number | undefined {
-  const path = `/dev/shm/aws-auth-guard-${randomUUID()}`;
-  try {
-    const descriptor = openSync(path, "wx", 0o600);
-    rmSync(path);
-    return descriptor;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Previews again, so that stacks with no such secret never have theirs written out. */
 export async function previewWithPlan(
   args: readonly string[],
 ): Promise<{ preview: Preview; plan: unknown } | { failure: Failure }> {
-  const descriptor = process.platform === "linux" ? openInMemory() : undefined;
-  if (descriptor === undefined) {
+  // On a RAM disk, so that the secrets never reach a real one.
+  const file = openUnnamed("/dev/shm");
+  if (!file) {
     const cause =
       "Pulumi reveals a changed secret only in a plan file, which needs Linux's /dev/shm to stay in memory";
     return { failure: { cause, cure } };
   }
+  const { descriptor, path } = file;
   try {
     say("A secret input changes. Previewing again to read it, in memory.");
-    const path = `/proc/${process.pid}/fd/${descriptor}`;
     const { code, output } = await pulumiPreview([...args, "--show-secrets", "--save-plan", path], "ignore");
     const preview = previewIn(output);
     const plan = parseJson(readFileSync(path, "utf8"));

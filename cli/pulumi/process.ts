@@ -19,9 +19,10 @@ export interface PreviewResult {
 export async function pulumiPreview(
   args: readonly string[],
   stderr: "inherit" | "ignore",
+  variables?: NodeJS.ProcessEnv,
 ): Promise<PreviewResult> {
   const child = spawn("pulumi", ["preview", ...FLAGS, ...args], {
-    env: { ...process.env, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: undefined },
+    env: { ...process.env, ...variables, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: undefined },
     stdio: ["ignore", "pipe", stderr],
     // Out of the terminal's process group, or one Ctrl-C would reach Pulumi twice, which means "terminate".
     detached: process.platform !== "win32",

@@ -63,6 +63,26 @@ describe("the gate on the full rig", function () {
       assert.deepEqual(await stack().exportState(), deployed);
     });
 
+    it("reads the map once, while Pulumi still runs, and not at all in an unchanged run", async () => {
+      const bin = path.join(stack().dir, "noting");
+      const calls = path.join(bin, "calls");
+      fs.mkdirSync(bin);
+      fs.writeFileSync(calls, "");
+      const wrapper = `#!/bin/sh\necho "$1" >> '${calls}'\nPATH="\${PATH#*:}" exec kubectl "$@"\n`;
+      fs.writeFileSync(path.join(bin, "kubectl"), wrapper, { mode: 0o755 });
+      const env = { PATH: `${bin}:${stack().env.PATH}`, PULUMI_DEBUG_COMMANDS: undefined };
+      const options = { env, timeoutMs: 60_000 };
+      assertVerdict(await previewGate(stack(), [], options), 0, []);
+      assert.equal(fs.readFileSync(calls, "utf8"), "");
+
+      stack().write(program, { admins: [OPS] });
+      const untilRead = `(function wait() { if (!require("fs").statSync("noting/calls").size) setTimeout(wait, 20); })();`;
+      fs.appendFileSync(path.join(stack().dir, "index.js"), untilRead);
+      const result = await previewGate(stack(), [], options);
+      assertVerdict(result, 0, []);
+      assert.deepEqual([result.clusters[0].observed, fs.readFileSync(calls, "utf8")], [true, "get\n"]);
+    });
+
     it("audits the export and the checkpoint", async () => {
       const checkpoint = path.join(stack().dir, "../.pulumi/stacks/infra/prod.json");
       const results = [

@@ -25,6 +25,8 @@ export interface LiveOptions {
   readonly isForRepair?: boolean;
   /** Also asks whether the provider's identity may change the map, for `isReadOnly`. */
   readonly asksRights?: boolean;
+  /** Ends a read that is no longer wanted. */
+  readonly signal?: AbortSignal;
 }
 
 /** `settings` are a Kubernetes provider's inputs. It never rejects. */
@@ -51,7 +53,7 @@ async function ask(
   options: LiveOptions,
   place: Place,
 ): Promise<Live> {
-  const { asksRights, isForRepair } = options;
+  const { asksRights, isForRepair, signal } = options;
   const seconds = secondsIn(place.environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
   const kubectl = (command: string) =>
     runCommand({
@@ -61,6 +63,7 @@ async function ask(
       env: place.environment,
       timeLimitMs: seconds * 1000,
       maxBytes: MAX_BYTES,
+      signal,
     });
   const [map, rights] = await Promise.all([kubectl(GET), asksRights ? kubectl(CAN_PATCH) : undefined]);
   const live = liveIn(map, seconds);
