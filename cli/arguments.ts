@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { parseArgs } from "node:util";
 import { quote } from "../policies/findings/quote";
 import { misuse } from "./cannot-judge";
-import { COMMANDS } from "./commands/index";
+import { COMMANDS, define } from "./commands/index";
 import { addReportOptions } from "./report-options";
 import { print } from "./report/output";
 import { TOOL } from "./tool";
@@ -70,7 +70,7 @@ export async function run(args: string[]): Promise<void> {
   const isHelp = words[0]?.value === "help";
   const word = words[isHelp ? 1 : 0];
   const command = program.commands.find((known) => known.name() === word?.value);
-  if (command) COMMANDS.find(([name]) => name === command.name())?.[2]().define(command);
+  if (command) define(command);
 
   if (isHelp || asks("help", "h")) return show(`${(command ?? program).helpInformation()}${FOOTER}\n`);
   if (asks("version")) return show(`${TOOL.version}\n`);
