@@ -60,12 +60,11 @@ async function inputOf(
   args: readonly string[],
   given: PulumiArguments,
   preview: Preview,
-  { exports, live }: { exports: Exports; live: LiveReader },
+  { exports, live, projectDirectory }: { exports: Exports; live: LiveReader; projectDirectory?: string },
 ): Promise<Input> {
   const states = statesIn(preview);
   const stack = stackOf(states);
   const organisation = given.stack?.includes("/") ? given.stack.split("/").slice(0, 1) : [];
-  const projectDirectory = projectAround(given.directory);
 
   const shown = readRun(preview);
   const hasSecrets = hiddenIn(shown).length > 0;
@@ -104,9 +103,10 @@ export async function readCurrentRun(
   const given = readPulumiArguments(args);
   const exports = startExports(given);
   try {
-    const read = liveReader(process.env, projectAround(given.directory));
+    const projectDirectory = projectAround(given.directory);
+    const read = liveReader(process.env, projectDirectory);
     const live = log ? readingAhead(read, log, rehearsal) : read;
-    return await inputOf(args, given, wholePreview(await running), { exports, live });
+    return await inputOf(args, given, wholePreview(await running), { exports, live, projectDirectory });
   } finally {
     exports.stop();
   }
