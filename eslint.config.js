@@ -7,12 +7,23 @@ const NODE_IO = ["child_process", "fs", "net", "http", "https", "os"];
 const IO = [...NODE_IO, ...NODE_IO.map((name) => `node:${name}`), "@pulumi/*"];
 const PROVIDER_SDKS = ["@pulumi/*", "!@pulumi/policy"];
 const WIRING = ["**/cli/**", "../index", "../../index", "**/library", "**/pack/**"];
-const ABOVE_RULES = [...WIRING, "**/evaluate/**", "**/evidence/**"];
+const ABOVE_RULES = [...WIRING, "**/pipeline/**", "**/evidence/**"];
 const ABOVE_MODEL = [...ABOVE_RULES, "**/rules/**", "**/config/**", "**/findings/**"];
 /** Each folder of the model may use those before it. */
-const MODEL = ["pulumi", "cluster", "aws-auth", "nodes", "access", "change"];
+const MODEL = [
+  "pulumi",
+  "cluster",
+  "aws-auth",
+  "nodes",
+  "access",
+  "steps",
+  "stack",
+  "change",
+  "effects",
+  "queries",
+];
 
-/** Imports point one way: pack and cli -> evaluate -> rules -> findings -> model <- evidence. */
+/** Imports point one way: pack and cli -> pipeline -> rules -> findings -> model <- evidence. */
 function layer(files, forbidden) {
   const patterns = [{ group: forbidden, message: "See the layout in docs/contributing.md." }];
   return { files, rules: { "no-restricted-imports": ["error", { patterns }] } };
@@ -42,11 +53,20 @@ module.exports = defineConfig(
   ),
   layer(["policies/findings/**/*.ts"], [...IO, ...ABOVE_RULES, "**/rules/**", "**/config/**"]),
   layer(["policies/{rules,config}/**/*.ts"], [...IO, ...ABOVE_RULES]),
-  layer(["policies/evaluate/**/*.ts"], [...IO, ...WIRING, "**/evidence/**"]),
+  layer(["policies/pipeline/**/*.ts"], [...IO, ...WIRING, "**/evidence/**"]),
   layer(
     ["policies/evidence/**/*.ts"],
-    [...PROVIDER_SDKS, ...WIRING, "**/evaluate/**", "**/rules/**", "**/findings/**"],
+    [...PROVIDER_SDKS, ...WIRING, "**/pipeline/**", "**/rules/**", "**/findings/**"],
   ),
-  layer(["cli/**/*.ts"], ["@pulumi/*", "**/policies/index", "**/policies/library", "**/policies/pack/**"]),
+  layer(
+    ["cli/**/*.ts"],
+    [
+      "@pulumi/*",
+      "**/policies/index",
+      "**/policies/library",
+      "**/policies/pack/*",
+      "!**/policies/pack/remediation",
+    ],
+  ),
   layer(["automation/**/*.ts"], ["**/cli/**", "**/policies/**"]),
 );

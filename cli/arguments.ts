@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { parseArgs } from "node:util";
 import { quote } from "../policies/findings/quote";
 import { misuse } from "./cannot-judge";
-import { COMMANDS, define } from "./commands/index";
+import { COMMANDS, define } from "./commands";
 import { addReportOptions } from "./report-options";
 import { print } from "./report/output";
 import { TOOL } from "./tool";

@@ -24,7 +24,7 @@ export async function runGate(
   const readSettings = once(async () => (await import("./input/config.js")).readSettings(config));
   if (config !== undefined) await readSettings();
   const readyToJudge = once(async () => {
-    const [settings, { assess }] = await Promise.all([readSettings(), import("./assess.js")]);
+    const [settings, { assess }] = await Promise.all([readSettings(), import("./judge.js")]);
     return (evidence: Input) => assess(evidence, settings, isStrict);
   });
   const rehearse: Rehearsal["rehearse"] = (part) => {

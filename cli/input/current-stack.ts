@@ -3,10 +3,10 @@ import { accountReader } from "../../policies/evidence/account";
 import { liveReader } from "../../policies/evidence/cluster/kubectl";
 import { languageOfProject, languageOfStates } from "../../policies/evidence/state/language";
 import { readResources } from "../../policies/evidence/state/state";
-import { everythingAbout } from "../../policies/model/change/needs";
+import { everythingAbout } from "../../policies/model/queries/needs";
 import { CannotJudge } from "../cannot-judge";
-import { readPulumiArguments } from "../pulumi/arguments";
-import { startExports } from "../pulumi/state";
+import { readPulumiArguments } from "./pulumi-arguments";
+import { startExports } from "./exports";
 import { projectAround } from "../report/locations";
 import { type Input, stackOf } from "./input";
 

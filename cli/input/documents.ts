@@ -1,6 +1,6 @@
 // Finds the JSON or YAML documents in a text that may also hold a CLI's warnings.
 import { loadAll, YAMLException } from "js-yaml";
-import { type Preview, readDigest } from "../../policies/evidence/preview/preview";
+import { type Preview, readDigest } from "./preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
 import { lineAt, whereJsonFails } from "../../policies/findings/lines";
 

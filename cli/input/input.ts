@@ -1,6 +1,6 @@
-import type { Sources } from "../../policies/evaluate/pipeline";
-import type { Preview, RawFields } from "../../policies/evidence/preview/preview";
-import type { PreviewedRun } from "../../policies/evidence/preview/preview-run";
+import type { Sources } from "../../policies/pipeline/pipeline";
+import type { Preview, RawFields } from "./preview/preview";
+import type { PreviewedRun } from "./preview/preview-run";
 import { isRecord } from "../../policies/evidence/state/decode";
 import { parseUrn, type Resource } from "../../policies/model/pulumi/resource";
 import type { Failure, Language } from "../../policies/model/pulumi/run";

@@ -1,6 +1,6 @@
 // Files that people take for an aws-auth manifest, each with the way to get the real one.
-import { recordIn } from "../../policies/evidence/preview/preview";
-import { configMapsNamedAwsAuth, namespaceOf } from "../../policies/evidence/state/manifest";
+import { recordIn } from "./preview/preview";
+import { configMapsNamedAwsAuth, namespaceOf } from "./manifest";
 import { quote } from "../../policies/findings/quote";
 import { MAP_KEYS } from "../../policies/model/aws-auth/auth-map";
 

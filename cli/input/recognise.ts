@@ -1,13 +1,13 @@
 // Tells what kind of saved file a text is, and reads the evidence in it.
-import { type Preview, readDigest, readEvents } from "../../policies/evidence/preview/preview";
-import { readRun } from "../../policies/evidence/preview/preview-run";
+import { type Preview, readDigest, readEvents } from "./preview/preview";
+import { readRun } from "./preview/preview-run";
 import { isRecord } from "../../policies/evidence/state/decode";
 import {
   languageOfManifest,
   languageOfProject,
   languageOfStates,
 } from "../../policies/evidence/state/language";
-import { readManifests } from "../../policies/evidence/state/manifest";
+import { readManifests } from "./manifest";
 import { readResources, resourceListOf } from "../../policies/evidence/state/state";
 import { CannotJudge } from "../cannot-judge";
 import { projectAround } from "../report/locations";

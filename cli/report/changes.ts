@@ -1,5 +1,5 @@
 // What a run changes about access, as against what it leaves alone.
-import type { AccessTable, Row, ShownAccess } from "../../policies/evaluate/access-table";
+import type { AccessTable, Row, ShownAccess } from "./access-table";
 import { distinct, joined, say, type Text } from "../../policies/findings/text";
 import { MASTERS } from "../../policies/model/aws-auth/auth-map";
 import { isAuditReport, type Report } from "./report";

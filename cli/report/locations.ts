@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
-import { listIn, type RawFields, recordIn } from "../../policies/evidence/preview/preview";
+import { listIn, type RawFields, recordIn } from "../input/preview/preview";
 import { isRecord } from "../../policies/evidence/state/decode";
 
 export interface Location {

@@ -1,6 +1,6 @@
 // GitHub-flavoured. Users' text goes only in code spans and blocks: backslashes would not keep a
 // code host from making links and mentions of it.
-import type { AccessTable } from "../../policies/evaluate/access-table";
+import type { AccessTable } from "./access-table";
 import { visible } from "../../policies/findings/quote";
 import { joined, type Part, say, type Span } from "../../policies/findings/text";
 import { shownClusters } from "./changes";

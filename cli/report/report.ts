@@ -1,5 +1,5 @@
 // What every format shows. The JSON format prints it as it is, so docs/gate.md documents this shape.
-import type { AccessTable } from "../../policies/evaluate/access-table";
+import type { AccessTable } from "./access-table";
 import type { ShownMapping } from "../../policies/findings/render/message";
 import type { Text } from "../../policies/findings/text";
 import type { InputKind } from "../input/input";

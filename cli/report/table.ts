@@ -1,10 +1,5 @@
 // The access table as cells of plain text.
-import type {
-  AccessTable,
-  Outcome,
-  Row as Principal,
-  ShownAccess,
-} from "../../policies/evaluate/access-table";
+import type { AccessTable, Outcome, Row as Principal, ShownAccess } from "./access-table";
 import { list, type Part, quoted, say } from "../../policies/findings/text";
 import { NEEDS, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
 import { changedRows } from "./changes";

@@ -1,5 +1,5 @@
 import * as util from "node:util";
-import type { AccessTable, Outcome } from "../../policies/evaluate/access-table";
+import type { AccessTable, Outcome } from "./access-table";
 import { visible } from "../../policies/findings/quote";
 import { shownClusters } from "./changes";
 import type { Display } from "./output";

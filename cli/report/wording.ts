@@ -1,5 +1,5 @@
 // The sentences that several formats share. They are plain text: each format escapes them.
-import type { AccessTable } from "../../policies/evaluate/access-table";
+import type { AccessTable } from "./access-table";
 import { visible } from "../../policies/findings/quote";
 import { capitalise, literal, quoted, say, type Text } from "../../policies/findings/text";
 import type { InputKind } from "../input/input";

@@ -7,8 +7,8 @@ import { type Declaration, isImmutable, keepsLiveValue } from "../model/aws-auth
 import { isAbsorbed, managersOf, writesAs } from "../model/aws-auth/field-managers";
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
-import { driftedEntryOf } from "../model/change/gap";
-import type { Rotation } from "../model/change/new-roles";
+import { driftedEntryOf } from "../model/effects/gap";
+import type { Rotation } from "../model/effects/new-roles";
 import { declarerOf } from "../model/change/writes";
 import { withoutPath } from "../model/cluster/arn";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";

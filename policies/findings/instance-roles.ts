@@ -2,7 +2,7 @@
 import { mappingOf } from "../model/access/access";
 import { kindOfEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
-import { roleResourceOf } from "../model/change/new-roles";
+import { roleResourceOf } from "../model/effects/new-roles";
 import { type NodeRole, remains, resourceOf } from "../model/nodes/nodes";
 import { parseUrn, type Resource } from "../model/pulumi/resource";
 import type { FixOf } from "./fix";

@@ -2,7 +2,7 @@
 import type { Principal } from "../model/access/access-entries";
 import type { NodeKind } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
-import { hasUnsettledName, roleResourceOf } from "../model/change/new-roles";
+import { hasUnsettledName, roleResourceOf } from "../model/effects/new-roles";
 import type { NodeRole, Nodes, NodeSource } from "../model/nodes/nodes";
 import { arnOf, type Role } from "../model/nodes/role";
 import { parseUrn, type Resource } from "../model/pulumi/resource";

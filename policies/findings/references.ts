@@ -1,7 +1,7 @@
 // How a fix refers to a principal or a cluster: by value where that will hold, and else by its resource.
 import type { Principal } from "../model/access/access-entries";
 import type { Change } from "../model/change/change";
-import { hasUnsettledName, isNewRole, roleResourceOf } from "../model/change/new-roles";
+import { hasUnsettledName, isNewRole, roleResourceOf } from "../model/effects/new-roles";
 import { principalKey, roleNameOf, withoutPath } from "../model/cluster/arn";
 import { nameOf, parentTypeOf, parseUrn, type Resource } from "../model/pulumi/resource";
 import { text } from "../model/pulumi/value";

@@ -1,6 +1,6 @@
 import type { PolicyResource, ResourceValidationArgs } from "@pulumi/policy";
 import { decodeProperties, neededOf } from "../evidence/state/decode";
-import { isRelevantType } from "../model/change/member";
+import { isRelevantType } from "../model/stack/member";
 import type { Resource } from "../model/pulumi/resource";
 import { unproxied } from "./sdk-internals";
 

@@ -1,5 +1,5 @@
 import type { Policies, ReportViolation, ResourceRemediation } from "@pulumi/policy";
-import type { Sources } from "../evaluate/pipeline";
+import type { Sources } from "../pipeline/pipeline";
 import { accountReader } from "../evidence/account";
 import { liveReader } from "../evidence/cluster/kubectl";
 import { noReplace } from "../rules/aws-auth-no-replace";

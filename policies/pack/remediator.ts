@@ -1,6 +1,6 @@
 import type { ResourceValidationArgs } from "@pulumi/policy";
-import { mapRemedyOf } from "../evaluate/remediation/map";
-import { MUTABLE, needsMutability } from "../evaluate/remediation/provider";
+import { mapRemedyOf } from "./remediation/map";
+import { MUTABLE, needsMutability } from "./remediation/provider";
 import { DECLARING_TYPES, namesAwsAuth } from "../model/aws-auth/declaration";
 import type { Change } from "../model/change/change";
 import { PROVIDER_TYPE } from "../model/cluster/provider";

@@ -6,8 +6,8 @@ import { principalWithArn } from "../model/access/access";
 import { type AuthMap, type Entry, MAP_KEYS } from "../model/aws-auth/auth-map";
 import { isNodeEntry } from "../model/aws-auth/node-entry";
 import { type Change, overwrites } from "../model/change/change";
-import { gapsIn } from "../model/change/coverage";
-import { droppedEntries, isRefreshedNodeEntry } from "../model/change/drift";
+import { gapsIn } from "../model/effects/coverage";
+import { droppedEntries, isRefreshedNodeEntry } from "../model/effects/drift";
 import { isAdded, resourceOf } from "../model/nodes/nodes";
 import type { Rule, RuleOptions } from "./rule";
 

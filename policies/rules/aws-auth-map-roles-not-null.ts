@@ -4,7 +4,7 @@ import { advice, listName, mapNodes, placeOf } from "../findings/fixes";
 import { mapName, nodesName, roleName } from "../findings/names";
 import { list, say } from "../findings/text";
 import { type Change, isAudit, keepsMap } from "../model/change/change";
-import { gapsIn } from "../model/change/coverage";
+import { gapsIn } from "../model/effects/coverage";
 import type { Rule, RuleOptions } from "./rule";
 
 /** How mapRoles is empty, as the rest of a sentence. A map that never had the key is not at fault. */

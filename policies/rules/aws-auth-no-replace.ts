@@ -4,8 +4,8 @@ import { advice, makeMutable, placeOf } from "../findings/fixes";
 import { mapName, shownClusterName } from "../findings/names";
 import { quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
-import { isMapRedundant } from "../model/change/principals";
-import type { ReplaceCause, Step } from "../model/change/step";
+import { isMapRedundant } from "../model/effects/principals";
+import type { ReplaceCause, Step } from "../model/steps/step";
 import type { Rule } from "./rule";
 
 type Replacement = Extract<Step, { action: "replace" }>;

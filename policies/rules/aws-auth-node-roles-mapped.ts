@@ -4,7 +4,7 @@ import { advice } from "../findings/fixes";
 import { hides, mapName, roleName } from "../findings/names";
 import { quoted, say } from "../findings/text";
 import { type Change } from "../model/change/change";
-import { gapsIn } from "../model/change/coverage";
+import { gapsIn } from "../model/effects/coverage";
 import { spoiltUsernames } from "../model/change/lost-roles";
 import { EXTERNAL_KINDS } from "../model/nodes/nodes";
 import { WORDINGS } from "./gap-wordings";

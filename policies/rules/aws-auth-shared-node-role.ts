@@ -4,9 +4,9 @@ import { advice, grantNodes, makeMutable } from "../findings/fixes";
 import { clusterName, nodesName, roleName, sourceNames } from "../findings/names";
 import { capitalise, say } from "../findings/text";
 import { type Change, isAudit } from "../model/change/change";
-import { isPartial } from "../model/change/scope";
-import { fargateClashes, managedRoleSharers, type Sharing } from "../model/change/sharing";
-import { whyDataReplaces } from "../model/change/step";
+import { isPartial } from "../model/stack/scope";
+import { fargateClashes, managedRoleSharers, type Sharing } from "../model/effects/sharing";
+import { whyDataReplaces } from "../model/steps/step";
 import { isAdded, resourceOf } from "../model/nodes/nodes";
 import type { Rule } from "./rule";
 

@@ -7,9 +7,9 @@ import { capitalise, type Part, quoted, say, type Text } from "../findings/text"
 import { accessOf, usernameOf } from "../model/access/access";
 import { namesBySession } from "../model/aws-auth/node-entry";
 import { type Change, isAudit, overwrites } from "../model/change/change";
-import { defectIn, driftedEntryOf, type Gap, NO_ENTRY } from "../model/change/gap";
-import { rotationFrom, rotationTo } from "../model/change/new-roles";
-import { isPartial } from "../model/change/scope";
+import { defectIn, driftedEntryOf, type Gap, NO_ENTRY } from "../model/effects/gap";
+import { rotationFrom, rotationTo } from "../model/effects/new-roles";
+import { isPartial } from "../model/stack/scope";
 import { isAdded, isGuess, isRunning, type NodeRole, remains, resourceOf } from "../model/nodes/nodes";
 
 type Wording = Pick<Problem, "harm" | "fixes" | "resource">;

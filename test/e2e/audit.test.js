@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { fileURLToPath } = require("node:url");
 const { program, runGate } = require("../cli/on-rig");
-const { findingsOf } = require("../cli/report/audit/fleet");
+const { findingsOf } = require("../cli/audit/fleet");
 const { startRig } = require("../rig");
 
 function pools({ clusterName }) {

@@ -31,11 +31,11 @@ describe("the direction of imports", function () {
       "policies/rules/index.ts",
       "../findings/text",
       "../evidence/state/decode",
-      "../evaluate/pipeline",
+      "../pipeline/pipeline",
       "@pulumi/policy",
     ],
     [
-      "policies/evaluate/pipeline.ts",
+      "policies/pipeline/pipeline.ts",
       "../rules/index",
       "../evidence/account",
       "child_process",
@@ -48,8 +48,8 @@ describe("the direction of imports", function () {
       "../../pack/start",
       "@pulumi/kubernetes",
     ],
-    ["policies/pack/guard.ts", "../evaluate/pipeline", "../../cli/tool", "@pulumi/aws"],
-    ["cli/tool.ts", "../policies/evaluate/pipeline", "../policies/index", "@pulumi/policy"],
+    ["policies/pack/guard.ts", "../pipeline/pipeline", "../../cli/tool", "@pulumi/aws"],
+    ["cli/tool.ts", "../policies/pipeline/pipeline", "../policies/index", "@pulumi/policy"],
   ]) {
     it(`holds for ${file}`, async () => {
       assert.equal(await isForbidden(file, allowed), false, allowed);

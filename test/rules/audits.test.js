@@ -1,7 +1,7 @@
 // What an audit says of a manifest, of a saved state, and of a state beside its live map.
 const assert = require("node:assert/strict");
 const path = require("node:path");
-const { assess } = require("../../dist/cli/assess");
+const { assess } = require("../../dist/cli/judge");
 const { readSettings } = require("../../dist/cli/input/config");
 const { readResources } = require("../../dist/policies/evidence/state/state");
 const { exportOf, judged, labelsOf, manifestOf } = require("../cli/support");

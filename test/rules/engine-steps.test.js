@@ -2,8 +2,8 @@
 const assert = require("node:assert/strict");
 const { readResources } = require("../../dist/policies/evidence/state/state");
 const { Configuration } = require("../../dist/policies/config/configuration");
-const { Pipeline } = require("../../dist/policies/evaluate/pipeline");
-const { auditOf, Survey } = require("../../dist/policies/model/change/survey");
+const { Pipeline } = require("../../dist/policies/pipeline/pipeline");
+const { auditOf, Survey } = require("../../dist/policies/model/stack/survey");
 const { BLOCKING_RULES } = require("../../dist/policies/rules");
 const r = require("../support/resources");
 

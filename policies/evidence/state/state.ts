@@ -1,6 +1,6 @@
 import { ACCESS_TYPES } from "../../model/access/access-entry";
 import { namesAwsAuth } from "../../model/aws-auth/declaration";
-import { isRelevantType, suggestsEks } from "../../model/change/member";
+import { isRelevantType, suggestsEks } from "../../model/stack/member";
 import { runsNodes } from "../../model/nodes/readers";
 import { kindOf, physicalNameOf } from "../../model/pulumi/inventory";
 import type { Resource } from "../../model/pulumi/resource";

@@ -12,9 +12,9 @@ import type { Resource } from "../pulumi/resource";
 import { type Change, isAudit } from "./change";
 import type { Evidence } from "./evidence";
 import { type MapChange, writtenMap } from "./map-change";
-import type { Member } from "./member";
-import type { Pair, Plan } from "./plan";
-import { deletesFirst } from "./step";
+import type { Member } from "../stack/member";
+import type { Pair, Plan } from "../stack/plan";
+import { deletesFirst } from "../steps/step";
 
 /** `deployed` is absent for a new cluster, and for another stack's. */
 export function modesOf(

@@ -10,8 +10,8 @@ import { type Versions, versionsIn } from "./cluster-steps";
 import type { Evidence } from "./evidence";
 import { lostRoles, rolesLostToEks } from "./lost-roles";
 import { mapChangeOf } from "./map-change";
-import { pairsIn, type Plan, type Subject } from "./plan";
-import { isPartial } from "./scope";
+import { pairsIn, type Plan, type Subject } from "../stack/plan";
+import { isPartial } from "../stack/scope";
 
 /** During an update the cluster's outputs are not to be had, but the new kubeconfig shows a successor's address. */
 function reachesSuccessor({ before, after }: Versions): boolean {

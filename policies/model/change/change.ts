@@ -6,7 +6,7 @@ import { isNamed } from "../cluster/cluster-ref";
 import type { NodeRole, Nodes } from "../nodes/nodes";
 import type { Evidence } from "./evidence";
 import type { MapChange } from "./map-change";
-import type { Plan } from "./plan";
+import type { Plan } from "../stack/plan";
 
 /** Everything that one run does to the access of one cluster. Rules see nothing else. */
 export interface Change {

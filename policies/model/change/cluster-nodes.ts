@@ -10,9 +10,9 @@ import { keyOf, type Resource } from "../pulumi/resource";
 import { text } from "../pulumi/value";
 import type { Evidence } from "./evidence";
 import type { LostRole } from "./lost-roles";
-import { isUnseen, type Pair, pairsIn, type Plan } from "./plan";
-import { isPartial } from "./scope";
-import { NO_CLUSTER, type Stack } from "./stack";
+import { isUnseen, type Pair, pairsIn, type Plan } from "../stack/plan";
+import { isPartial } from "../stack/scope";
+import { NO_CLUSTER, type Stack } from "../stack/stack";
 
 const isTraced = ({ role, cluster }: NodeTrace) => role !== undefined && cluster !== undefined;
 

@@ -2,10 +2,10 @@ import type { Declaration } from "../aws-auth/declaration";
 import { type ClusterRef, isNamed } from "../cluster/cluster-ref";
 import type { Live } from "../cluster/live";
 import { changesCluster } from "../cluster/provider";
-import type { Pair, Plan } from "./plan";
-import { stepOf } from "./predict";
-import { isPartial } from "./scope";
-import type { Step } from "./step";
+import type { Pair, Plan } from "../stack/plan";
+import { stepOf } from "../steps/predict";
+import { isPartial } from "../stack/scope";
+import type { Step } from "../steps/step";
 
 /** The declarations of a pair that fall to one cluster. */
 export interface Versions {

@@ -5,8 +5,8 @@ import type { Nodes } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 import { at, type Fields, isFields } from "../pulumi/value";
 import { stepsOf, type Versions } from "./cluster-steps";
-import type { Pair, Plan } from "./plan";
-import type { Step } from "./step";
+import type { Pair, Plan } from "../stack/plan";
+import type { Step } from "../steps/step";
 import { createFails, declaredMap, declarerOf, type Deletion, deletionBy, keysSentBy } from "./writes";
 
 /** What a run does to the ConfigMap of one cluster. */

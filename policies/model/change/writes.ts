@@ -7,8 +7,8 @@ import { readProvider } from "../cluster/provider";
 import { isRunning, type Nodes, resourceOf } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 import { at, type Fields, mayDiffer } from "../pulumi/value";
-import type { Plan } from "./plan";
-import type { Step } from "./step";
+import type { Plan } from "../stack/plan";
+import type { Step } from "../steps/step";
 
 const metadataOf = (live: Live): Fields | undefined => (live.state === "present" ? live.metadata : undefined);
 

@@ -5,7 +5,7 @@ import { say } from "../../findings/text";
 import { accessEntryOf, principalWithArn } from "../../model/access/access";
 import { kindOfEntry } from "../../model/aws-auth/node-entry";
 import { type Change, switchesToApi } from "../../model/change/change";
-import { entriesBesideNodes, hasEntryFor } from "../../model/change/principals";
+import { entriesBesideNodes, hasEntryFor } from "../../model/effects/principals";
 import { isRunning, remains } from "../../model/nodes/nodes";
 import type { Check, Warning } from "../rule";
 import { onGaps } from "./on-gaps";

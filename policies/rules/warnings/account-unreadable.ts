@@ -3,7 +3,7 @@ import { advice } from "../../findings/fixes";
 import { clusterName } from "../../findings/names";
 import { say } from "../../findings/text";
 import type { Change } from "../../model/change/change";
-import { accountQueryOf } from "../../model/change/needs";
+import { accountQueryOf } from "../../model/queries/needs";
 import type { Warning } from "../rule";
 
 function check(change: Change): Problem[] {

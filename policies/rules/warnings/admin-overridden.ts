@@ -6,7 +6,7 @@ import { principalWithArn } from "../../model/access/access";
 import { ADMIN_POLICY } from "../../model/access/access-entry";
 import { MASTERS } from "../../model/aws-auth/auth-map";
 import { type Change } from "../../model/change/change";
-import { lastAdministrators, overriddenEntries } from "../../model/change/principals";
+import { lastAdministrators, overriddenEntries } from "../../model/effects/principals";
 import type { Warning } from "../rule";
 
 function check(change: Change): Problem[] {

@@ -5,7 +5,7 @@ import { list, quoted, say } from "../../findings/text";
 import { principalWithArn } from "../../model/access/access";
 import { MASTERS } from "../../model/aws-auth/auth-map";
 import type { Change } from "../../model/change/change";
-import { overriddenEntries } from "../../model/change/principals";
+import { overriddenEntries } from "../../model/effects/principals";
 import type { Warning } from "../rule";
 
 const RESERVED = advice(

@@ -5,7 +5,7 @@ import { say } from "../../findings/text";
 import { principalWithArn } from "../../model/access/access";
 import { isNodeEntry } from "../../model/aws-auth/node-entry";
 import type { Change } from "../../model/change/change";
-import { droppedEntries, isFromRefresh } from "../../model/change/drift";
+import { droppedEntries, isFromRefresh } from "../../model/effects/drift";
 import type { Warning } from "../rule";
 
 function check(change: Change): Problem[] {

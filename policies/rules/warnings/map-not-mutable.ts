@@ -3,7 +3,7 @@ import { makeMutable } from "../../findings/fixes";
 import { mapName } from "../../findings/names";
 import { say } from "../../findings/text";
 import { type Change, keepsMap } from "../../model/change/change";
-import { whyDataReplaces } from "../../model/change/step";
+import { whyDataReplaces } from "../../model/steps/step";
 import { isHarmless, replacements } from "../aws-auth-no-replace";
 import type { Warning } from "../rule";
 

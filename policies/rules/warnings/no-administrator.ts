@@ -4,7 +4,7 @@ import { clusterName, principalName } from "../../findings/names";
 import { capitalise, list, say } from "../../findings/text";
 import { ADMIN_POLICY } from "../../model/access/access-entry";
 import type { Change } from "../../model/change/change";
-import { administrators, lastAdministrators, seesAllAdministrators } from "../../model/change/principals";
+import { administrators, lastAdministrators, seesAllAdministrators } from "../../model/effects/principals";
 import { at } from "../../model/pulumi/value";
 import type { Check, Warning } from "../rule";
 

@@ -14,7 +14,7 @@ import {
 } from "../../model/aws-auth/node-entry";
 import { type Change, keepsMap } from "../../model/change/change";
 import { spoiltUsernames } from "../../model/change/lost-roles";
-import { entriesBesideNodes, hasEntryFor } from "../../model/change/principals";
+import { entriesBesideNodes, hasEntryFor } from "../../model/effects/principals";
 import { isAdded, type NodeRole, remains } from "../../model/nodes/nodes";
 import type { Check, Warning } from "../rule";
 

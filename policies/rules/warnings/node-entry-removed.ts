@@ -4,7 +4,7 @@ import { clusterName, mapName, principalName } from "../../findings/names";
 import { say } from "../../findings/text";
 import { groupsOf } from "../../model/access/access";
 import { accessAround, type Change } from "../../model/change/change";
-import { isRefreshedNodeEntry } from "../../model/change/drift";
+import { isRefreshedNodeEntry } from "../../model/effects/drift";
 import { lostRoles, spoiltUsernames } from "../../model/change/lost-roles";
 import type { Warning } from "../rule";
 

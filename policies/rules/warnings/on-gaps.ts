@@ -1,7 +1,7 @@
 import type { Problem } from "../../findings/finding";
 import type { Change } from "../../model/change/change";
-import { gapsIn } from "../../model/change/coverage";
-import { type Gap } from "../../model/change/gap";
+import { gapsIn } from "../../model/effects/coverage";
+import { type Gap } from "../../model/effects/gap";
 import type { Check } from "../rule";
 
 /** A check that words each gap of one standing. */

@@ -4,7 +4,7 @@ import { clusterName, roleName, sourceNames } from "../../findings/names";
 import { capitalise, say } from "../../findings/text";
 import { WINDOWS_GROUP } from "../../model/aws-auth/node-entry";
 import type { Change } from "../../model/change/change";
-import { fargateClashes, managedRoleSharers, windowsClashes } from "../../model/change/sharing";
+import { fargateClashes, managedRoleSharers, windowsClashes } from "../../model/effects/sharing";
 import { remains } from "../../model/nodes/nodes";
 import { fargateClash, isNewClash, ownRoleFixes } from "../aws-auth-shared-node-role";
 import type { Warning } from "../rule";

@@ -4,10 +4,10 @@ import { clusterName, mapName, nodesName, resourceName, roleName } from "../../f
 import { list, say } from "../../findings/text";
 import { MAP_KEYS } from "../../model/aws-auth/auth-map";
 import { type Change, overwrites, switchesToApi } from "../../model/change/change";
-import { defectIn, hasAccessEntry } from "../../model/change/gap";
-import { rotationFrom } from "../../model/change/new-roles";
-import { administrators } from "../../model/change/principals";
-import { racesIn } from "../../model/change/races";
+import { defectIn, hasAccessEntry } from "../../model/effects/gap";
+import { rotationFrom } from "../../model/effects/new-roles";
+import { administrators } from "../../model/effects/principals";
+import { racesIn } from "../../model/effects/races";
 import { type NodeRole, remains } from "../../model/nodes/nodes";
 import { roleWithArn } from "../../model/nodes/role";
 import type { Check, Warning } from "../rule";

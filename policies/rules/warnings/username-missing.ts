@@ -5,7 +5,7 @@ import { say } from "../../findings/text";
 import { principalWithArn } from "../../model/access/access";
 import { MASTERS } from "../../model/aws-auth/auth-map";
 import { type Change, keepsMap } from "../../model/change/change";
-import { hasEntryFor } from "../../model/change/principals";
+import { hasEntryFor } from "../../model/effects/principals";
 import type { Warning } from "../rule";
 
 function check(change: Change): Problem[] {

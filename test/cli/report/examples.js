@@ -1,9 +1,9 @@
 // The reports that the manual shows.
-const { AUDIT_FORMATS } = require("../../../dist/cli/report/audit");
+const { AUDIT_FORMATS } = require("../../../dist/cli/audit/report");
 const { FORMATS } = require("../../../dist/cli/report");
 const r = require("../../support/resources");
 const { judged, previewOf } = require("../support");
-const { audited, home, pool } = require("./audit/fleet");
+const { audited, home, pool } = require("../audit/fleet");
 
 const people = (...entries) => r.stack({ roles: [r.EC2("nodes"), ...entries], late: [r.fargate("pods")] });
 

@@ -1,7 +1,7 @@
 // How a role gets in at the start and at the end of a run, as the access table shows it.
 const assert = require("node:assert/strict");
-const { accessTableOf } = require("../../../dist/policies/evaluate/access-table");
-const { everythingAbout } = require("../../../dist/policies/model/change/needs");
+const { accessTableOf } = require("../../../dist/cli/report/access-table");
+const { everythingAbout } = require("../../../dist/policies/model/queries/needs");
 const r = require("../../support/resources");
 const { edit } = require("../../support/verdicts");
 const { evaluated, holding } = require("./support");

@@ -1,8 +1,8 @@
 // What a run does to each cluster's nodes, and what follows once the whole stack is seen.
 const assert = require("node:assert/strict");
-const { accessTableOf } = require("../../../dist/policies/evaluate/access-table");
+const { accessTableOf } = require("../../../dist/cli/report/access-table");
 const { readEveryResource } = require("../../../dist/policies/evidence/state/state");
-const { everythingAbout } = require("../../../dist/policies/model/change/needs");
+const { everythingAbout } = require("../../../dist/policies/model/queries/needs");
 const r = require("../../support/resources");
 const { edit } = require("../../support/verdicts");
 const { evaluated } = require("./support");

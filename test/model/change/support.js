@@ -1,8 +1,8 @@
 // Takes a whole stack through the pipeline, and keeps what it asked of the cluster and of AWS.
 const { Configuration } = require("../../../dist/policies/config/configuration");
-const { Pipeline } = require("../../../dist/policies/evaluate/pipeline");
+const { Pipeline } = require("../../../dist/policies/pipeline/pipeline");
 const { readResources } = require("../../../dist/policies/evidence/state/state");
-const { auditOf, Survey } = require("../../../dist/policies/model/change/survey");
+const { auditOf, Survey } = require("../../../dist/policies/model/stack/survey");
 const { BLOCKING_RULES } = require("../../../dist/policies/rules");
 const r = require("../../support/resources");
 

@@ -1,4 +1,4 @@
-const { auditOf } = require("../../../dist/policies/model/change/survey");
+const { auditOf } = require("../../../dist/policies/model/stack/survey");
 const r = require("../../support/resources");
 const { decoded, table } = require("../support");
 

@@ -1,0 +1,50 @@
+// `aws-auth-guard audit`: judges the states of many stacks together. It runs no program and reads no cluster.
+import type { Command } from "commander";
+import { assessFleet } from "./assemble";
+import { misuse } from "../cannot-judge";
+import { readSettings } from "../input/config";
+import { readStateFiles } from "./states";
+import { readEveryStack, type StackFilter } from "./backend";
+import { addReportOptions, type ReportOptions } from "../report-options";
+import { deliverAudit } from "./report/index";
+import { checkDestinations } from "../report/output";
+import { EXIT_CODES } from "../report/report";
+
+const DESCRIPTION =
+  "Audit many stacks, joined by cluster, and list the clusters worst first. A PATH is a stack export, a " +
+  "checkpoint, a folder of them, or a self-managed backend's folder. Runs no program and reads no cluster.";
+
+async function audit(
+  paths: readonly string[],
+  { all, ...filter }: StackFilter & { readonly all?: true },
+  { config, destinations, isStrict }: ReportOptions,
+): Promise<void> {
+  if (!all && (filter.organization ?? filter.project))
+    throw misuse("--organization and --project need --all.");
+  if ((all === true) === paths.length > 0) throw misuse("Give audit either paths or --all.");
+  if (config === "-" && paths.includes("-")) throw misuse("Only one file can come from standard input.");
+  await checkDestinations(destinations, paths.concat(config ?? []));
+  const settings = await readSettings(config);
+  const own = destinations.flatMap(({ file }) => file ?? []).concat(config ?? []);
+  const readings = all ? await readEveryStack(filter) : await readStateFiles(paths, own);
+  if (readings.length === 0) throw misuse("These paths hold no state.");
+  // A report must not overwrite a state that was found in a folder either.
+  const found = readings.flatMap((reading) => ("cause" in reading ? [] : (reading.evidence.file ?? [])));
+  await checkDestinations(destinations, found);
+
+  const result = await assessFleet(readings, settings, isStrict);
+  await deliverAudit(result, destinations);
+  process.exitCode = EXIT_CODES[result.report.verdict];
+}
+
+export function define(command: Command): void {
+  const options = addReportOptions(command);
+  command
+    .description(DESCRIPTION)
+    .usage("[options] PATH… | --all")
+    .argument("[PATH...]", "files and folders, or - for standard input")
+    .option("--all", "export every stack that `pulumi stack ls --all` shows")
+    .option("--organization <name>", "with --all, only the stacks of this organisation")
+    .option("--project <name>", "with --all, only the stacks of this project")
+    .action((paths: string[]) => audit(paths, command.opts(), options()));
+}

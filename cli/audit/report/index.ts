@@ -1,0 +1,33 @@
+import { visible } from "../../../policies/findings/quote";
+import { asJson } from "../../report/index";
+import { errorSuite, junitOf, suiteOf } from "../../report/junit";
+import { type Destination, type Display, displayOf, type Format, say, writeEach } from "../../report/output";
+import { sarifOf } from "../../report/sarif";
+import { markdown } from "./markdown";
+import type { Audit } from "./report";
+import { auditNotes, stackName, unreadableText } from "./summary";
+import { text, totalsLine } from "./text";
+
+const problemsIn = ({ report }: Audit) => report.unreadable.map((item) => unreadableText(item).toString());
+
+export const AUDIT_FORMATS: Record<Format, (audit: Audit, display: Display) => string> = {
+  text,
+  json: ({ report }) => asJson(report),
+  sarif: (audit) => asJson(sarifOf(audit.report.stacks, problemsIn(audit), auditNotes(audit))),
+  junit(audit) {
+    // What a stack lacks is among the unreadable, and is not to be counted twice.
+    const stacks = audit.report.stacks.map((stack) => suiteOf(stackName(stack).toString(), stack, []));
+    const problems = problemsIn(audit);
+    return junitOf(problems.length > 0 ? [...stacks, errorSuite("unreadable", problems)] : stacks);
+  },
+  markdown,
+};
+
+export async function deliverAudit(audit: Audit, destinations: readonly Destination[]): Promise<void> {
+  await writeEach(destinations, (format, display) => AUDIT_FORMATS[format](audit, display));
+  // Someone who watches the job should learn why it ended as it did, whatever became of the report.
+  const isShown = destinations.some(({ format, file }) => format === "text" && !file);
+  if (isShown && (process.stdout.isTTY || audit.report.verdict !== "incomplete")) return;
+  for (const problem of problemsIn(audit)) say(`Cannot read ${visible(problem)}`);
+  say(totalsLine(audit, displayOf(process.stderr)));
+}

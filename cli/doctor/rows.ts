@@ -1,0 +1,73 @@
+// The program, the live map and AWS side by side, with nothing secret in them.
+import { sourceName } from "../../policies/findings/names";
+import { say, type Text } from "../../policies/findings/text";
+import { accessEntryOf, type AccessRules, mappingOf } from "../../policies/model/access/access";
+import type { AccessEntry } from "../../policies/model/access/access-entry";
+import type { Entry } from "../../policies/model/aws-auth/auth-map";
+import type { Change } from "../../policies/model/change/change";
+import { rowName, shownAccess, type ShownAccess } from "../report/access-table";
+import type { Standing } from "./ailments";
+
+/** In the order that they are listed. */
+const STATES = ["cut off", "reduced", "unknown", "assumed", "ok"] as const;
+
+export interface Row {
+  readonly state: (typeof STATES)[number];
+  readonly name: Text;
+  readonly declared: readonly ShownAccess[];
+  /** Each of these is absent where it was not read, or the cluster has no use for it. */
+  readonly live?: readonly ShownAccess[];
+  readonly account?: readonly ShownAccess[];
+  readonly nodes: readonly Text[];
+}
+
+function stateOf({ ailment, access }: Standing): Row["state"] {
+  if (ailment) return ailment === "reduced-mapping" ? "reduced" : "cut off";
+  if (access.through === "unknown") return "unknown";
+  return "isAssumed" in access && access.isAssumed ? "assumed" : "ok";
+}
+
+export function rowsOf(
+  change: Change,
+  now: AccessRules,
+  standings: readonly Standing[],
+  isRead: boolean,
+): Row[] {
+  const hasLive = isRead && now.mode !== "API";
+  const hasAccount = change.evidence.account.state === "read" && now.mode !== "CONFIG_MAP";
+  const shown = (mapping?: Entry, entry?: AccessEntry) =>
+    [
+      mapping && shownAccess(change, { through: "aws-auth", mapping }),
+      entry && shownAccess(change, { through: "access-entry", entry }),
+    ].filter((access) => access !== undefined);
+  const listed = standings.filter(
+    ({ ailment, access }) => ailment !== undefined || access.through !== "nothing",
+  );
+  const principals = listed.map((standing): Row => {
+    const { principal, nodeRoles, declared, declaredEntry } = standing;
+    return {
+      state: isRead ? stateOf(standing) : "unknown",
+      name: rowName(change, principal),
+      declared: shown(declared, declaredEntry),
+      live: hasLive ? shown(mappingOf(now.map, principal, now.account)) : undefined,
+      account: hasAccount ? shown(undefined, accessEntryOf(now, principal)) : undefined,
+      nodes: nodeRoles.flatMap(({ nodes }) =>
+        nodes.map(({ source }) => sourceName(change, source) ?? say`another stack`),
+      ),
+    };
+  });
+  const [declared, live] = [change.map.declared.mapAccounts.items, now.map.mapAccounts.items];
+  const ids = hasLive ? [...new Set([...declared, ...live])].filter((id) => /^\d{12}$/.test(id)) : [];
+  const accounts = ids.map((id): Row => {
+    const mapped = (all: readonly string[]) => (all.includes(id) ? [{ through: "aws-auth" } as const] : []);
+    const name = say`account ${change.map.isSecret ? "(secret)" : id}`;
+    return {
+      state: live.includes(id) ? "ok" : "cut off",
+      name,
+      declared: mapped(declared),
+      live: mapped(live),
+      nodes: [],
+    };
+  });
+  return [...principals, ...accounts].sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+}

@@ -1,0 +1,128 @@
+// What `doctor` prints.
+import type { Diagnosis, Repair } from "./diagnosis";
+import { quote, visible } from "../../policies/findings/quote";
+import {
+  block,
+  capitalise,
+  list,
+  literal,
+  type Part,
+  quoted,
+  say,
+  type Text,
+} from "../../policies/findings/text";
+import { table } from "./table";
+import type { Display } from "../report/output";
+import { paint, paragraph } from "../report/text";
+
+/** What came of `--repair`. */
+export interface Delivery {
+  readonly file?: string;
+  /** The cluster whose repair the file now holds. */
+  readonly written?: Diagnosis;
+}
+
+function shellWord(file: string): string {
+  return /^[\w./][\w./-]*$/.test(file) ? file : visible(`'${file.replaceAll("'", `'\\''`)}'`);
+}
+
+const HOW: Record<Repair["manifest"]["verb"], string> = {
+  apply:
+    "Apply it soon, since it undoes any later edit of the map. A cluster that has another aws-auth refuses the file.",
+  create: "It is too large for `kubectl apply`.",
+  replace: "It is too large for `kubectl apply`. A cluster that has another aws-auth refuses the file.",
+  "replace --force":
+    "The live map is immutable, so `kubectl apply` is refused. This command deletes the map of whichever cluster kubectl " +
+    "is set to, and makes a mutable one. Run it as the cluster's creator or through an access entry: a mapped identity loses its access halfway.",
+};
+
+function repairText(diagnosis: Diagnosis, { file, written }: Delivery): Part[] {
+  const { repair, cluster, health, doubts } = diagnosis;
+  if (!repair) {
+    if (health !== "faulty") return [];
+    return [
+      doubts.length > 0
+        ? "No manifest can be trusted while evidence is missing."
+        : "No manifest can repair this.",
+    ];
+  }
+  if (written !== diagnosis || file === undefined)
+    return ["Run doctor with `--repair FILE` for a manifest that restores the entries."];
+  const { manifest, select, restored, setAside, leavesFaults } = repair;
+  const commands = block([select, `kubectl ${manifest.verb} -f ${shellWord(file)}`]);
+  return [
+    say`${quoted(file)} keeps what is live and restores ${restored} ${restored === 1 ? "entry" : "entries"}. It is for ${cluster} alone. Read it, point kubectl at that
+      cluster, and apply it:${commands}`,
+    HOW[manifest.verb],
+    ...setAside.map(
+      ({
+        key,
+        under,
+      }) => say`Not all the text of the live ${key} could be carried over. The file keeps it under the key ${literal(under)},
+        which the cluster ignores: copy back what is still needed.`,
+    ),
+    ...(leavesFaults ? ["The file does not end every fault above."] : []),
+    "Then run doctor again. Replace the nodes that stay NotReady, and restart pods that were on Fargate.",
+  ];
+}
+
+function clusterBlocks(display: Display, diagnosis: Diagnosis, delivery: Delivery): string[][] {
+  const { cluster, mode, rows, unread, faults, causes, doubts, fix, notes, health } = diagnosis;
+  const section = (title: string, parts: readonly (Part | undefined)[]) => {
+    const lines = parts.flatMap((part) => (part === undefined ? [] : paragraph(display, String(part))));
+    return lines.length > 0 ? [paint(display, "bold", title), ...lines] : [];
+  };
+  return [
+    [
+      paint(display, "bold", `${String(capitalise(cluster))}${mode ? `, in mode ${mode}` : ""}`),
+      ...(rows.length > 0 ? table(display, rows) : []),
+    ],
+    section("Not read", [unread && `The cluster cannot be read: ${unread.cause}. ${unread.cure}`]),
+    section("If you are locked out", [unread?.wayIn]),
+    section("Cut off now", faults),
+    section("Likely cause", causes),
+    section("Missing evidence", doubts),
+    section("Repair", repairText(diagnosis, delivery)),
+    section(health === "healthy" ? "Before the next update, in the program" : "In the program", [fix]),
+    section("Notes", notes),
+  ];
+}
+
+function verdictOf(display: Display, diagnoses: readonly Diagnosis[], stack: string): string {
+  const named = (wanted: Diagnosis["health"]): Text[] =>
+    diagnoses.filter(({ health }) => health === wanted).map(({ cluster }) => cluster);
+  const [faulty, unknown] = [named("faulty"), named("unknown")];
+  const unjudged = unknown.length > 0 ? `there is no telling who gets into ${String(list(unknown))}` : "";
+  if (faulty.length > 0)
+    return `${paint(display, "red", "Faulty:")} access is broken on ${String(list(faulty))}${unjudged && `, and ${unjudged}`}.`;
+  if (unjudged) return `${paint(display, "yellow", "Could not judge:")} ${unjudged}.`;
+  if (diagnoses.length === 0)
+    return `There is no EKS cluster in ${stack ? quote(stack) : "this stack"}. Choose another with \`-- --stack NAME\`.`;
+  return `${paint(display, "green", "Healthy:")} no one is cut off from ${String(list(named("healthy")))}.`;
+}
+
+function unwrittenText(diagnoses: readonly Diagnosis[], { file, written }: Delivery): string[] {
+  if (file === undefined || written) return [];
+  const isAmbiguous = diagnoses.filter(({ repair }) => repair).length > 1;
+  const why = isAmbiguous
+    ? ": a repair is for one cluster, and several need one. Run doctor for each, with `--cluster NAME`"
+    : "";
+  return [`Nothing was written to ${quote(file)}${why}.`];
+}
+
+/** The verdict comes last, where a terminal ends. */
+export function diagnosisText(
+  diagnoses: readonly Diagnosis[],
+  stack: string,
+  delivery: Delivery,
+  display: Display,
+): string {
+  const blocks = [
+    ...diagnoses.flatMap((diagnosis) => clusterBlocks(display, diagnosis, delivery)),
+    [...unwrittenText(diagnoses, delivery), verdictOf(display, diagnoses, stack)],
+  ];
+  return `${blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n")}\n`;
+}

@@ -1,0 +1,81 @@
+// `aws-auth-guard migrate`: says which step takes each cluster further from aws-auth. It changes nothing.
+import type { Command } from "commander";
+import { Configuration } from "../../policies/config/configuration";
+import type { Settings } from "../../policies/config/settings";
+import { type MigrationPlan, migrationPlanOf } from "./plan";
+import { Pipeline } from "../../policies/pipeline/pipeline";
+import { quote } from "../../policies/findings/quote";
+import { auditOf } from "../../policies/model/stack/survey";
+import { CannotJudge, misuse } from "../cannot-judge";
+import { weighHiddenValues } from "../hidden-values";
+import { readSettings } from "../input/config";
+import { readCurrentStack } from "../input/current-stack";
+import type { Input } from "../input/input";
+import { readSavedFile } from "../input/recognise";
+import { MIGRATION_FORMATS } from "./text";
+import { displayOf, print } from "../report/output";
+
+const DESCRIPTION =
+  "Say which step takes each cluster from aws-auth to access entries, and print its code. Reads the current " +
+  "stack with its live map and AWS account, or a stack export alone. Changes nothing. Exits 1 if something cannot move.";
+
+const USAGE = "[options] [FILE|-] [-- PULUMI ARGS]";
+
+export async function plansFor(evidence: Input, settings: Settings): Promise<MigrationPlan[]> {
+  const { kind, subject, sources, language, stack, whyHidden } = evidence;
+  if (!("audited" in subject) || kind === "manifest") {
+    const what =
+      kind === "manifest" ? "A manifest does not show its cluster" : "A preview is not what is deployed";
+    throw new CannotJudge(`${what}. Give migrate the output of \`pulumi stack export\`, or no file.`);
+  }
+  const subjects = auditOf(subject.audited, { language, environment: process.env }).filter(
+    ({ cluster }) => !cluster.resource?.awaitingDeletion,
+  );
+  const { changes, hasFailed } = await new Pipeline(sources).evaluate(
+    subjects,
+    new Configuration(settings.options, stack),
+  );
+  if (hasFailed) throw new CannotJudge("The guard failed on a cluster. Please report this as a bug.");
+  const cure = sources
+    ? whyHidden.cure
+    : "Run `pulumi stack export --show-secrets | aws-auth-guard migrate -`.";
+  const [missing] = weighHiddenValues(evidence, changes).missing;
+  if (missing) throw new CannotJudge(`${String(missing.cause)} ${cure}`);
+  return changes.map(migrationPlanOf);
+}
+
+/** Commander does not tell which arguments stood before `--`. */
+function split(args: readonly string[]): { file?: string; pulumiArgs: string[] } {
+  const dashes = process.argv.indexOf("--");
+  const pulumiArgs = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const files = args.slice(0, args.length - pulumiArgs.length);
+  if (files.length > 1) throw misuse(`The usage is: migrate ${USAGE}.`);
+  if (files.length > 0 && pulumiArgs.length > 0)
+    throw misuse("Give migrate a file or Pulumi's arguments, not both.");
+  return { file: files[0], pulumiArgs };
+}
+
+async function migrate(
+  args: string[],
+  { format, config }: { format: string; config?: string },
+): Promise<void> {
+  const { file, pulumiArgs } = split(args);
+  const write = MIGRATION_FORMATS.get(format);
+  if (!write) throw misuse(`For migrate, --format is text or json, not ${quote(format)}.`);
+  if (config === "-" && file === "-") throw misuse("Only one file can come from standard input.");
+  const settings = await readSettings(config);
+  const evidence = await (file === undefined ? readCurrentStack(pulumiArgs) : readSavedFile(file));
+  const plans = await plansFor(evidence, settings);
+  await print(write(plans, displayOf(process.stdout)));
+  process.exitCode = plans.some(({ blockers }) => blockers.length > 0) ? 1 : 0;
+}
+
+export function define(command: Command): void {
+  command
+    .description(DESCRIPTION)
+    .usage(USAGE)
+    .argument("[ARGS...]", "a stack export, or - for standard input; after --, Pulumi's --stack and --cwd")
+    .option("--format <format>", "text or json", "text")
+    .option("--config <file>", "the policy pack's configuration file")
+    .action(migrate);
+}

@@ -1,0 +1,111 @@
+// The edits that take out of the map what access entries have replaced.
+import type { NewMapping } from "../../policies/findings/fix";
+import { advice, FORCE, makeMutable, refTo } from "../../policies/findings/fixes";
+import type { MigrationEdit } from "./edit";
+import { resourceName } from "../../policies/findings/names";
+import { block, say } from "../../policies/findings/text";
+import type { Entry } from "../../policies/model/aws-auth/auth-map";
+import { type Declaration, keepsLiveValue } from "../../policies/model/aws-auth/declaration";
+import { kindOfEntry, requiredEntry } from "../../policies/model/aws-auth/node-entry";
+import type { Change } from "../../policies/model/change/change";
+import { isFargate, type Move } from "./moves";
+import { whyDataReplaces } from "../../policies/model/steps/step";
+import { principalKey, withoutPath } from "../../policies/model/cluster/arn";
+import { nameOf, parentTypeOf, parseUrn, type Resource } from "../../policies/model/pulumi/resource";
+import { holderName } from "./shown";
+
+const KEYS = ["mapRoles", "mapUsers"] as const;
+
+/** eks.Cluster gives its default role, or its instanceRole, an access entry, and maps it until the switch. */
+function libraryOwnRole({ after }: Change): string | undefined {
+  return after.entries.all.find(
+    ({ resource }) =>
+      resource &&
+      parentTypeOf(resource) === "eks:index:Cluster" &&
+      nameOf(resource).endsWith("-defaultNodeGroupInstanceRole"),
+  )?.key;
+}
+
+/** Given any instanceRoles, eks.Cluster deletes its default role, and it refuses them beside an instanceRole. */
+export function takesInstanceRoles(change: Change): boolean {
+  const { plan, cluster } = change;
+  const component = parseUrn(cluster.resource?.parent ?? "").name;
+  const isDefault = (role: Resource) => nameOf(role) === `${component}-instanceRole-role`;
+  return !libraryOwnRole(change) && !plan.after.inventory.ofKind("role").some(isDefault);
+}
+
+export function declarationsIn({ map }: Change): Declaration[] {
+  return map.steps.flatMap(({ after }) => after ?? []);
+}
+
+/** A mapping is the safety net under an access entry that has not been seen. */
+const stays = (move: Move) => move.is === "left-to-eks" || isFargate(move);
+const keyOfMove = ({ principal: { arn } }: Move) => arn && principalKey(arn);
+
+/** A state does not show what EKS has written since, so there it is taken to be what EKS documents. */
+function keptMapping(change: Change, move: Move): NewMapping[] {
+  const [nodeRole] = move.nodeRoles;
+  const isAssumed = nodeRole && (move.mapping !== undefined || change.evidence.live.state === "unread");
+  const kept =
+    move.mapping && kindOfEntry(move.mapping) ? move.mapping : isAssumed && requiredEntry(nodeRole.kind, "");
+  if (!kept) return [];
+  const { arn, resource } = refTo(change, move.principal);
+  const principal = { arn: arn && withoutPath(arn), resource: resource ?? nodeRole?.role.resource };
+  return [{ key: "mapRoles", principal, username: kept.username, groups: kept.groups }];
+}
+
+const writtenKeys = (declaration: Declaration) =>
+  KEYS.filter((key) => declaration.map[key].isPresent && !keepsLiveValue(declaration, key));
+
+function rewrite(change: Change, declaration: Declaration, kept: readonly Move[]): MigrationEdit[] {
+  const { resource, provider, isFromEksLibrary, isForced } = declaration;
+  const own = libraryOwnRole(change);
+  const mappings = kept
+    .filter((move) => !isFromEksLibrary || keyOfMove(move) !== own)
+    .flatMap((move) => keptMapping(change, move));
+  if (isFromEksLibrary)
+    return [{ kind: "set-library-mappings", mappings, emptiesInstanceRoles: takesInstanceRoles(change) }];
+  const conflicts =
+    provider.appliesServerSide && !isForced && change.roles.some((role) => role.isMappedByEks);
+  return [
+    ...writtenKeys(declaration).map((key): MigrationEdit => ({
+      kind: "set-map-key",
+      resource,
+      key,
+      mappings: key === "mapRoles" ? mappings : [],
+    })),
+    ...(conflicts
+      ? [advice(say`Since EKS writes mapRoles too, ${resourceName(resource)} needs ${FORCE}.`)]
+      : []),
+  ];
+}
+
+function byHand(change: Change, moves: readonly Move[]): MigrationEdit[] {
+  if (moves.length === 0) return [];
+  const names = moves.map((move) => String(holderName(change, move)));
+  const refresh =
+    change.evidence.live.state === "unread" ? "\nThen run `pulumi refresh`, so that an export shows it." : "";
+  return [
+    advice(say`No update of this stack takes out the mappings below. Remove each, with any repeats, where it is
+      declared, or else with \`kubectl -n kube-system edit configmap aws-auth\`:${block(names)}${refresh}`),
+  ];
+}
+
+/** Empty once the map holds only what stays until the switch. Every principal must have moved. */
+export function removalEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
+  const kept = moves.filter(stays);
+  const staying = new Set([libraryOwnRole(change), ...kept.map(keyOfMove)]);
+  const goes = ({ arn }: Entry) => !staying.has(principalKey(arn));
+  const declarations = declarationsIn(change);
+  const written = declarations.filter((declaration) =>
+    declaration.map.usable.some((entry) => goes(entry) && writtenKeys(declaration).includes(entry.key)),
+  );
+  const keys = written.flatMap(writtenKeys);
+  const left = moves.filter(({ mapping }) => mapping && goes(mapping) && !keys.includes(mapping.key));
+  if (written.length + left.length === 0) return [];
+  return [
+    ...declarations.filter(whyDataReplaces).map(makeMutable),
+    ...written.flatMap((declaration) => rewrite(change, declaration, kept)),
+    ...byHand(change, left),
+  ];
+}

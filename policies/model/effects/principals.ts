@@ -1,0 +1,107 @@
+// Who, besides known nodes, gets into the cluster.
+import {
+  accessEntryOf,
+  accessOf,
+  type AccessRules,
+  isAdministrator,
+  mappingOf,
+  principalsIn,
+  principalWithArn,
+} from "../access/access";
+import type { Principal } from "../access/access-entries";
+import { type AccessEntry, isAdminPolicy } from "../access/access-entry";
+import type { AuthMap, Entry } from "../aws-auth/auth-map";
+import { isNodeEntry } from "../aws-auth/node-entry";
+import { type Change, isOutpost } from "../change/change";
+import { hasAccessEntry } from "./gap";
+import { isPartial } from "../stack/scope";
+
+/** The entries of a map that belong to no known nodes. */
+export function entriesBesideNodes({ roles, after }: Change, map: AuthMap): Entry[] {
+  const ofNodes = new Set(roles.map((nodeRole) => mappingOf(map, nodeRole, after.account)));
+  return map.usable.filter((entry) => !ofNodes.has(entry));
+}
+
+export function hasEntryFor(rules: AccessRules, { arn }: Entry): boolean {
+  return accessEntryOf(rules, principalWithArn(arn)) !== undefined;
+}
+
+/** Whether access entries have taken over from the map, so that a gap in it harms no one. */
+export function isMapRedundant(change: Change): boolean {
+  const { before, after, roles, untraced } = change;
+  const traced = new Set(
+    roles.flatMap(({ nodes }) => nodes.map(({ source }) => "resource" in source && source.resource.urn)),
+  );
+  return (
+    before.mode === "API_AND_CONFIG_MAP" &&
+    untraced.every(({ source }) => "resource" in source && traced.has(source.resource.urn)) &&
+    roles.every(
+      (r) =>
+        r.kind !== "fargate" &&
+        (before.fromEks.has(r.role.key) || r.isMappedByEks || hasAccessEntry(before, r)),
+    ) &&
+    before.map.isKnown &&
+    before.map.mapAccounts.items.length === 0 &&
+    entriesBesideNodes(change, before.map).every((entry) => hasEntryFor(before, entry)) &&
+    // @pulumi/eks maps a spare node role of its own once instanceRoles is gone.
+    after.map.usable.every((entry) => hasEntryFor(before, entry) || isNodeEntry(entry))
+  );
+}
+
+export function administrators(rules: AccessRules): Principal[] {
+  return principalsIn(rules).filter((principal) => isAdministrator(accessOf(rules, principal)));
+}
+
+/** Whether a principal may yet be an administrator, through what is unknown, still to come, or bound in the cluster. */
+export function mayAdminister(change: Change, principal: Principal): boolean {
+  const entry = accessEntryOf(change.after, principal);
+  if (!entry) return false;
+  const isNew = !accessEntryOf(change.before, principal);
+  const hasUnknownPolicy = entry.policies.some(
+    ({ arn, isClusterWide }) => isClusterWide && arn === undefined,
+  );
+  // A policy is associated only after its entry is made.
+  const awaitsPolicy = isNew && isPartial(change.plan.scope);
+  return (
+    hasUnknownPolicy ||
+    awaitsPolicy ||
+    (isNew && (entry.groups.length > 0 || entry.hasUnknownGroups === true))
+  );
+}
+
+/** The cluster's administrators, if the run leaves none of them and brings no other. */
+export function lastAdministrators(change: Change): Principal[] {
+  const { before, after, map } = change;
+  const isDecidable = after.mode === "API" || (after.map.isKnown && !map.deletion && !map.createFails);
+  if (!isDecidable || after.entries.hasUnknownPrincipal || change.plan.scope.of === "role") return [];
+  const former = administrators(before);
+  const mayRemain =
+    administrators(after).length > 0 || former.some((principal) => mayAdminister(change, principal));
+  return mayRemain ? [] : former;
+}
+
+/** A stack with neither the cluster nor its map needs AWS, and then the live map, to show that no other remains. */
+export function seesAllAdministrators(change: Change): boolean {
+  const { after, evidence } = change;
+  return (
+    !isOutpost(change) ||
+    (evidence.account.state === "read" && (after.mode === "API" || !after.isMapElsewhere))
+  );
+}
+
+/** People's mappings that an access entry without full control takes the place of. */
+export function overriddenEntries({ before, after }: Change): { mapping: Entry; entry: AccessEntry }[] {
+  const kept = after.mode === "API" ? [] : after.map.usable;
+  const dropped =
+    before.mode === "API"
+      ? []
+      : before.map.usable.filter(({ arn }) => !after.map.entryFor(arn) || after.mode === "API");
+  const counted = [
+    ...kept,
+    ...dropped.filter((mapping) => after.mode === "API" || !hasEntryFor(before, mapping)),
+  ];
+  return counted.flatMap((mapping) => {
+    const entry = accessEntryOf(after, principalWithArn(mapping.arn));
+    return entry && !isNodeEntry(mapping) && !entry.policies.some(isAdminPolicy) ? { mapping, entry } : [];
+  });
+}
