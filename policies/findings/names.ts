@@ -113,6 +113,7 @@ const IN_ACCOUNT = {
   instance: "instance",
   "managed-group": "managed node group",
   "fargate-profile": "Fargate profile",
+  "scaling-group": "auto-scaling group",
 };
 
 /** Undefined for nodes that only the configuration lists. */

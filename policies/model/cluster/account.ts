@@ -1,4 +1,5 @@
 import type { Failure } from "../pulumi/run";
+import type { Fields } from "../pulumi/value";
 
 /** What to ask AWS about one cluster. */
 export interface AccountQuery {
@@ -8,6 +9,14 @@ export interface AccountQuery {
   readonly arn?: string;
   readonly region?: string;
   readonly profile?: string;
+  /** The URN of the AWS provider to ask as. Its settings hold credentials, so only the reader sees them. */
+  readonly provider?: string;
+  /** The inputs of the stack's Kubernetes provider. Without an AWS provider, its `exec` block gives the identity. */
+  readonly kubernetes?: Fields;
+  /** Whether to look up the IAM roles in `roleNames`, and those of the access entries that are described. */
+  readonly wantsRoles?: boolean;
+  /** Whether to ask STS who the `exec` block of `kubernetes` signs in as. */
+  readonly wantsCaller?: boolean;
   /** Whether to list the cluster's instances, managed groups and Fargate profiles. */
   readonly wantsNodes: boolean;
   /** Managed groups and Fargate profiles that the stack holds, which need not be described. */
@@ -18,13 +27,17 @@ export interface AccountQuery {
   readonly accessEntriesOf: "everyone" | "roles";
 }
 
-/** One instance, managed node group or Fargate profile. */
+/** One instance, managed node group, Fargate profile, or auto-scaling group that has no instances. */
 export interface AccountNodes {
-  readonly what: "instance" | "managed-group" | "fargate-profile";
+  readonly what: "instance" | "managed-group" | "fargate-profile" | "scaling-group";
   /** An instance's ID, or the name of a group or profile. */
   readonly name: string;
   readonly roleArn: string;
+  /** The name of the instance profile that holds the role. */
+  readonly profile?: string;
   readonly isWindows: boolean;
+  /** EKS runs it for Auto Mode. */
+  readonly isAuto?: boolean;
   /** What started an instance: its auto-scaling group, fleet or CloudFormation stack. */
   readonly owners: readonly string[];
 }
@@ -34,7 +47,21 @@ export interface AccountAccessEntry {
   readonly type: string;
   readonly username?: string;
   readonly groups: readonly string[];
-  readonly policies: readonly { readonly arn: string; readonly isClusterWide: boolean }[];
+  readonly policies: readonly {
+    readonly arn: string;
+    readonly isClusterWide: boolean;
+    readonly namespaces?: readonly string[];
+  }[];
+  /** In milliseconds since 1970. */
+  readonly createdAt?: number;
+}
+
+/** What IAM says of one role of the cluster's account. */
+export interface AccountRole {
+  readonly name: string;
+  /** With its path. Absent where IAM has no role of that name. */
+  readonly arn?: string;
+  readonly createdAt?: number;
 }
 
 /** What AWS says of one cluster. */
@@ -47,6 +74,12 @@ export interface AccountFacts {
   readonly accessEntries: readonly AccountAccessEntry[];
   /** Those of the query's roles that an instance profile holds. */
   readonly rolesInProfiles: readonly string[];
+  /** The ARN of the role in each instance profile of the account, by the profile's name. It comes with the nodes. */
+  readonly profiles?: ReadonlyMap<string, string>;
+  /** The roles that were looked up. One of another account cannot be, and is left out. */
+  readonly roles?: readonly AccountRole[];
+  /** The ARN of the caller's user, or of its role without the path. */
+  readonly caller?: string;
   /** The text of a kubeconfig for the cluster, for a stack that has none. */
   readonly kubeconfig: string;
 }

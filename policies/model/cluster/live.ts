@@ -23,3 +23,19 @@ export type Live =
       readonly isUnreachable?: boolean;
     }
   | { readonly state: "unread" };
+
+/** A Karpenter `EC2NodeClass` or `AWSNodeTemplate`, or an Auto Mode `NodeClass`, that the cluster holds. */
+export interface LiveNodeClass {
+  readonly type: "EC2NodeClass" | "AWSNodeTemplate" | "NodeClass";
+  readonly name: string;
+  /** The name of its role, or else of its instance profile. */
+  readonly role?: string;
+  readonly profile?: string;
+  readonly isWindows: boolean;
+}
+
+/** A cluster that lacks these types has been read, and has none. */
+export type LiveNodeClasses =
+  | { readonly state: "read"; readonly classes: readonly LiveNodeClass[] }
+  | { readonly state: "unreadable"; readonly failure: Failure }
+  | { readonly state: "unread" };

@@ -21,6 +21,10 @@ export type Language = "typescript" | "python" | "other";
 export interface Run {
   /** False for a preview, and for an audit. */
   readonly isUpdate: boolean;
+  /** It reads the real resources first, and so writes again whatever has drifted. */
+  readonly refreshes?: boolean;
+  /** Whether `--replace` or `--target-replace` names a resource. */
+  readonly forcesReplacement?: (urn: string) => boolean;
   /** Absent when the state cannot be read. An audit passes the audited resources. */
   readonly deployed?: readonly Resource[];
   /** Every deployed resource, of any type. Few runs need them, so they are decoded on demand. */
