@@ -4,11 +4,21 @@ const { deserializeProperties, serializeProperties } = require("@pulumi/policy/d
 const { unknownCheckingProxy } = require("@pulumi/policy/proxy");
 const { createPolicies } = require("../../dist/policies/pack/policies");
 const { commandOf } = require("../../dist/policies/evidence/process/engine");
+const messages = require("../../dist/policies/findings/render/message");
 const { ROOT, secret } = require("./resources");
 
 const [SIGNATURE] = Object.keys(secret(""));
 const STATE_FAILURE = { cause: "the backend is down", cure: "Start it." };
 const CLUSTER_FAILURE = { state: "unreadable", failure: { cause: "it is down", cure: "Start it." } };
+
+/** The SDK gets only a finding's text, so its data is noted as that is written. */
+const findingsByMessage = new Map();
+const { messageOf } = messages;
+messages.messageOf = (finding) => {
+  const message = messageOf(finding);
+  findingsByMessage.set(String(message), finding);
+  return message;
+};
 
 /** The SDK unwraps secrets before a policy sees them. */
 function propsOf(properties = {}) {
@@ -150,7 +160,10 @@ async function runPolicies(run) {
           urn = on,
           enforcementLevel = level,
         } = typeof given === "object" ? given : {};
-        violations.push({ policy: policy.name, level: enforcementLevel, message, urn, at });
+        const violation = { policy: policy.name, level: enforcementLevel, message, urn, at };
+        violations.push(
+          Object.defineProperty(violation, "finding", { value: findingsByMessage.get(message) }),
+        );
       };
       for (const validate of [policy[method] ?? []].flat()) {
         await validate({ ...args, getConfig: () => config[policy.name] ?? {} }, report);

@@ -1,10 +1,11 @@
-// Runs a table of cases. Each gives its exact findings; their wording is held in messages/NAME.txt,
-// which UPDATE_MESSAGES=1 rewrites for review.
+// Runs a table of cases. Each gives its exact findings. Where those are reported, whom they name and the kinds of
+// their fixes are held in findings/NAME.txt, and their wording once for all tables, in messages.txt.
 const assert = require("node:assert/strict");
 const path = require("node:path");
 const { stack } = require("./resources");
 const { runPolicies } = require("./run-policies");
 const { transcriptIn } = require("./transcript");
+const { assertPinned } = require("./wording");
 
 /** A run from the usual stack with `settings`, to the same with `changes` laid over them. */
 const edit = (settings, changes, rest) => ({
@@ -16,19 +17,20 @@ const edit = (settings, changes, rest) => ({
 const nameIn = (urn) => urn?.replace(/.*::/s, "");
 
 /** "no-replace" for a block, and "warn role-undeclared" for a warning. */
-function labelOf({ policy, message }) {
-  const [, id] = /\nWarning id: (\S+)$/.exec(message) ?? [];
-  return id ? `warn ${id}` : policy.replace("aws-auth-", "");
+function labelOf({ policy, finding }) {
+  return finding?.warningId ? `warn ${finding.warningId}` : policy.replace("aws-auth-", "");
 }
 
-function transcriptOf(violations) {
-  const heading = ({ policy, urn, at }) => `[${policy}] on ${nameIn(urn)}, at ${nameIn(at) ?? "the end"}`;
-  return violations.map((violation) => `${heading(violation)}\n${violation.message}`).join("\n");
+function dataOf(violation) {
+  const { urn, at, finding = { fixes: [] } } = violation;
+  const fixes = [...new Set(finding.fixes.map(({ kind, option }) => option?.name ?? kind))];
+  const whom = finding.arn ? ` for ${finding.arn.replace(/.*:/, "")}` : "";
+  return `${labelOf(violation)} on ${nameIn(urn)} at ${nameIn(at) ?? "the end"}${whom}: ${fixes.join(" ")}`;
 }
 
 /** A case is `[name, run, ...findings]`; with no findings, the run must be silent. */
 function verdicts(title, cases) {
-  const file = path.join(__dirname, "../rules/messages", `${title.replaceAll(" ", "-")}.txt`);
+  const file = path.join(__dirname, "../rules/findings", `${title.replaceAll(" ", "-")}.txt`);
   const names = cases.map(([name]) => name);
   assert.deepEqual(
     names.filter((name, i) => names.indexOf(name) !== i),
@@ -37,19 +39,18 @@ function verdicts(title, cases) {
   );
 
   describe(title, () => {
-    const assertWording = transcriptIn(file);
+    const assertData = transcriptIn(file);
     for (const [name, run, ...findings] of cases) {
       it(name, async () => {
         const { violations, reads, queries } = await runPolicies(run);
-        const transcript = transcriptOf(violations);
-        assert.deepEqual(
-          violations.map(labelOf).sort(),
-          findings.sort(),
-          transcript || "The run was silent.",
-        );
+        const messages = violations.map(({ message }) => message).join("\n");
+        assert.deepEqual(violations.map(labelOf).sort(), findings.sort(), messages || "The run was silent.");
         if (run.reads !== undefined) assert.equal(reads.size, run.reads, "cluster reads");
         if (run.asks !== undefined) assert.equal(queries.length > 0, run.asks, "whether AWS was asked");
-        assertWording(name, transcript);
+        if (run.says) assert.match(messages, run.says);
+        if (run.neverSays) assert.doesNotMatch(messages, run.neverSays);
+        assertData(name, violations.map(dataOf).join("\n"));
+        assertPinned(messages);
       });
     }
   });
