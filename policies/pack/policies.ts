@@ -1,10 +1,10 @@
 import type { Policies, ReportViolation, ResourceRemediation } from "@pulumi/policy";
 import type { Sources } from "../pipeline/pipeline";
-import { accountReader } from "../evidence/account";
-import { liveReader } from "../evidence/cluster/kubectl";
+import { outsideSources } from "../evidence/outside";
 import { noReplace } from "../rules/aws-auth-no-replace";
 import { nodeRolesMapped } from "../rules/aws-auth-node-roles-mapped";
 import { HAZARDS, POLICIES } from "../rules/index";
+import { AwsProviders } from "./aws-providers";
 import { Guard } from "./guard";
 import type { Violation } from "./outbox";
 import { offeredWhile, reportAdvisory } from "./sdk-internals";
@@ -19,20 +19,25 @@ async function send(violations: Promise<Violation[]>, report: ReportViolation): 
   }
 }
 
-function readersOf({ environment, stack: { projectDirectory } }: Start): Sources {
-  return {
-    live: liveReader(environment, projectDirectory),
-    account: accountReader(environment, projectDirectory),
-  };
+const NOT_REGISTERED = {
+  cause: "the program has not declared the cluster's AWS provider",
+  cure: "Keep that provider in the program for this run.",
+};
+
+function readersOf({ environment, stack: { projectDirectory } }: Start, providers: AwsProviders): Sources {
+  const settingsOf = (urn: string) =>
+    Promise.resolve(providers.settingsOf(urn) ?? { failure: NOT_REGISTERED });
+  return outsideSources({ environment, projectDirectory, settingsOf });
 }
 
 /** Nothing runs until the engine first calls a policy. */
 export function createPolicies(begin: () => Start | undefined, sourcesOf = readersOf): Policies {
+  const providers = new AwsProviders();
   let shared: Guard | undefined;
   const guard = () => {
     if (shared) return shared;
     const start = begin();
-    return (shared = new Guard(start, start ? sourcesOf(start) : {}));
+    return (shared = new Guard(start, start ? sourcesOf(start, providers) : {}));
   };
 
   const remediations = new Map<string, ResourceRemediation>([
@@ -53,7 +58,10 @@ export function createPolicies(begin: () => Start | undefined, sourcesOf = reade
         configSchema: { properties: options },
         remediateResource: remediations.get(name),
       },
-      (args, report) => send(guard().checkResource(name, args), report),
+      (args, report) => {
+        providers.note(args);
+        return send(guard().checkResource(name, args), report);
+      },
       (args, report) => send(guard().checkStack(name, args), report),
     ),
   );

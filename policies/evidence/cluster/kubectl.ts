@@ -2,7 +2,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs
 import { devNull, homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { isKubeconfigContent, targetOf } from "../../model/cluster/kubeconfig";
-import type { Live } from "../../model/cluster/live";
+import type { Live, LiveNodeClasses } from "../../model/cluster/live";
 import type { Environment } from "../../model/pulumi/run";
 import { contains, type Fields, HIDDEN, isFields, text } from "../../model/pulumi/value";
 import { runCommand } from "../process/command";
@@ -117,4 +117,16 @@ export function liveReader(environment: Environment, projectDirectory?: string):
     inTurn(() => getAwsAuth(settings, options, { environment, projectDirectory })).catch(() =>
       unreadable("kubectl could not be started", "Check the provider's kubeconfig and the temporary folder."),
     );
+}
+
+export interface ClusterReaders {
+  readonly live: LiveReader;
+  readonly nodeClasses: (settings: Fields) => Promise<LiveNodeClasses>;
+}
+
+export function clusterReaders(environment: Environment, projectDirectory?: string): ClusterReaders {
+  return {
+    live: liveReader(environment, projectDirectory),
+    nodeClasses: () => Promise.resolve({ state: "unread" }),
+  };
 }

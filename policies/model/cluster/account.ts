@@ -1,5 +1,5 @@
-import type { Failure } from "../pulumi/run";
 import type { Fields } from "../pulumi/value";
+import type { ReadFailure } from "./live";
 
 /** What to ask AWS about one cluster. */
 export interface AccountQuery {
@@ -85,4 +85,6 @@ export interface AccountFacts {
 }
 
 export type AccountEvidence =
-  AccountFacts | { readonly state: "unreadable"; readonly failure: Failure } | { readonly state: "unread" };
+  | AccountFacts
+  | { readonly state: "unreadable"; readonly failure: ReadFailure }
+  | { readonly state: "unread" };

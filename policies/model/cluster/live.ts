@@ -1,6 +1,15 @@
 import type { Failure } from "../pulumi/run";
 import type { Fields } from "../pulumi/value";
 
+/** Why the cluster or AWS could not be read. */
+export interface ReadFailure extends Failure {
+  /**
+   * "no-login": there were no credentials, or they had expired, so the cluster's access was never put to the test.
+   * "refused": credentials were presented, and the cluster or AWS turned them down.
+   */
+  readonly reason?: "no-login" | "refused";
+}
+
 /** The ConfigMap as the cluster holds it. */
 export type Live =
   | {
@@ -18,7 +27,7 @@ export type Live =
   | { readonly state: "absent"; readonly server?: string }
   | {
       readonly state: "unreadable";
-      readonly failure: Failure;
+      readonly failure: ReadFailure;
       /** The cluster timed out or could not be reached, as against refusing to answer. */
       readonly isUnreachable?: boolean;
     }
@@ -37,5 +46,5 @@ export interface LiveNodeClass {
 /** A cluster that lacks these types has been read, and has none. */
 export type LiveNodeClasses =
   | { readonly state: "read"; readonly classes: readonly LiveNodeClass[] }
-  | { readonly state: "unreadable"; readonly failure: Failure }
+  | { readonly state: "unreadable"; readonly failure: ReadFailure }
   | { readonly state: "unread" };

@@ -52,6 +52,8 @@ export function accountQueryFor(
     arn: text(cluster.resource?.outputs?.arn) ?? clusterArnOf({ name, region, account }),
     region,
     profile: text(owner?.provider?.inputs.profile) ?? target?.profile,
+    provider: owner?.provider?.urn,
+    kubernetes: providerOf(change)?.inputs,
     wantsNodes: true,
     knownNames: [...new Set(awsNamesIn(pairs).flatMap((known) => (known.role ? known.name : [])))].sort(),
     roleNames: [...new Set(listed.flatMap((role) => role.name ?? []))].sort(),
