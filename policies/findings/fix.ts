@@ -70,18 +70,33 @@ export type Fix =
       /** EKS has made it already, and refuses a second. */
       readonly isImported?: boolean;
     }
+  /** An access policy, for the whole cluster, on an entry that exists. */
+  | {
+      readonly kind: "add-policy";
+      readonly lead?: string;
+      readonly cluster: ClusterTarget;
+      readonly principal: PrincipalRef;
+      /** Absent where the entry is not this stack's. */
+      readonly entry?: ResourceRef;
+      readonly policyArn: string;
+    }
   | {
       readonly kind: "make-mutable";
       readonly on: "library" | "old-library" | "default-provider" | ResourceRef;
     }
   | {
       readonly kind: "set-option";
-      readonly place: Place;
+      /** Words in front, such as "Or". */
+      readonly lead?: string;
+      readonly place?: Place;
       readonly resource: ResourceRef;
       readonly option:
         | { readonly name: "aliases"; readonly urn: string }
         | { readonly name: "dependsOn"; readonly on: ResourceRef }
         | { readonly name: "clusterIdentifier"; readonly value?: string }
+        | { readonly name: "ignoreChanges"; readonly paths: readonly string[] }
+        | { readonly name: "import"; readonly id: string }
+        | { readonly name: "deleteBeforeReplace" }
         | { readonly name: "retainOnDelete" };
     }
   /** Retire nodes first, and their entry afterwards. */

@@ -10,12 +10,12 @@ import type { Change } from "../model/change/change";
 import { driftedEntryOf } from "../model/effects/gap";
 import type { Rotation } from "../model/effects/new-roles";
 import { declarerOf } from "../model/change/writes";
-import { withoutPath } from "../model/cluster/arn";
+import { accountOf, withoutPath } from "../model/cluster/arn";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
 import { at, text } from "../model/pulumi/value";
 import { type Fix, type FixOf, LIBRARY, type Place } from "./fix";
 import { instanceRoleOf, mustBeInstanceRole } from "./instance-roles";
-import { hides, resourceName, showableArn } from "./names";
+import { arnOfPrincipal, hides, resourceName, showableArn } from "./names";
 import { clusterTargetOf, refTo, wholeRefTo } from "./references";
 import { joined, type Part, say, type Text } from "./text";
 
@@ -23,7 +23,8 @@ export { refTo };
 
 export const FORCE = 'the annotation `pulumi.com/patchForce: "true"`';
 export const LOOK = "`kubectl -n kube-system get configmap aws-auth -o yaml`";
-export const THAW = "(`kubectl replace --force`) at a quiet time, then run `pulumi refresh`.";
+export const RECREATE =
+  "without the flag (`kubectl replace --force`) at a quiet time, then run `pulumi refresh`.";
 
 export const advice = (text: Part): Fix => ({ kind: "advice", text: joined([text]) });
 
@@ -173,14 +174,38 @@ export function accessEntryType({ kind }: NodeRole): string {
 }
 
 export function grantNodes(change: Change, nodeRole: NodeRole, lead?: string): FixOf<"add-access-entry"> {
-  return grant(change, { role: nodeRole.role }, { type: accessEntryType(nodeRole) }, lead);
+  const principal = { role: nodeRole.role };
+  const policyArns =
+    nodeRole.kind === "auto" ? [policyArnFor(change, principal, "AmazonEKSAutoNodePolicy")] : undefined;
+  return grant(change, principal, { type: accessEntryType(nodeRole), policyArns }, lead);
+}
+
+function policyArnFor(change: Change, principal: Principal, policyName: string): string {
+  const account = change.after.account ?? accountOf(arnOfPrincipal(change, principal));
+  return `arn:${account?.partition ?? "aws"}:eks::aws:cluster-access-policy/${policyName}`;
+}
+
+export function grantPolicy(
+  change: Change,
+  principal: Principal,
+  policyName: string,
+  lead?: string,
+): FixOf<"add-policy"> {
+  return {
+    kind: "add-policy",
+    lead,
+    cluster: clusterTargetOf(change),
+    principal: wholeRefTo(change, principal),
+    entry: change.after.entries.of(principal)?.resource,
+    policyArn: policyArnFor(change, principal, policyName),
+  };
 }
 
 export function makeMutable(declaration: Declaration): Fix {
   const { provider, isFromEksLibrary, isForced } = declaration;
   if (isImmutable(declaration)) {
     return advice(
-      `Remove \`immutable: true\`. If the live map is immutable already, it cannot be edited: recreate it without the flag ${THAW}`,
+      `Remove \`immutable: true\`. If the live map is immutable already, it cannot be edited: recreate it ${RECREATE}`,
     );
   }
   // The library gained the option in the release that began to force its patches.

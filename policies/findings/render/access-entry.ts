@@ -17,7 +17,7 @@ const policyName = (arn: string) => wordsOf(lastSegment(arn).replace(/^AmazonEKS
 const wholeCluster = (type: string): Arguments => ({ type, fields: { type: "cluster" } });
 
 /** Principals of one name differ in account, path or kind, and one may have entries on several clusters. */
-function entryName({ principal, cluster }: Grant): string {
+function entryName({ principal, cluster }: Pick<Grant, "principal" | "cluster">): string {
   const who = principal.arn ?? nameIn(principal.resource) ?? "role";
   const identity = JSON.stringify([who, cluster.name, nameIn(cluster.resource)]);
   const suffix = createHash("sha256").update(identity).digest("hex").slice(0, 6);
@@ -110,4 +110,21 @@ export function addAccessEntry(fix: Grant, syntax: Syntax): Text {
     ],
     resources.flatMap((resource) => syntax.resource({ ...resource, provider, importId })),
   );
+}
+
+export function addPolicy(fix: FixOf<"add-policy">, syntax: Syntax): Text {
+  const { lead, cluster, principal, policyArn } = fix;
+  const fields = {
+    clusterName: clusterNameIn(cluster),
+    principalArn: arnIn(principal),
+    policyArn,
+    accessScope: wholeCluster("aws.eks.AccessPolicyAssociationAccessScope"),
+  };
+  const code = syntax.resource({
+    type: "aws.eks.AccessPolicyAssociation",
+    name: `${entryName(fix)}-${policyName(policyArn)}`,
+    fields,
+    provider: cluster.provider && referenceTo(cluster.provider),
+  });
+  return say`${lead ? `${lead} add` : "Add"} an aws.eks.AccessPolicyAssociation:${block(code, syntax.name)}`;
 }

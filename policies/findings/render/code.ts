@@ -26,7 +26,7 @@ export type Template = readonly Expression[];
 /** What a transform does to one resource. */
 export type Edit =
   | { readonly input: readonly [string, string] }
-  | { readonly option: readonly [string, true | string[]] }
+  | { readonly option: readonly [string, true | string | string[]] }
   /** Appended to the key's text. */
   | { readonly mapRoles: Template };
 

@@ -4,7 +4,7 @@ import type { Language } from "../../model/pulumi/run";
 import type { Fix, FixOf } from "../fix";
 import { resourceName } from "../names";
 import { quoted, say, type Text } from "../text";
-import { addAccessEntry } from "./access-entry";
+import { addAccessEntry, addPolicy } from "./access-entry";
 import type { Syntax } from "./code";
 import { addMapping } from "./mapping";
 import { setOption } from "./option";
@@ -45,6 +45,8 @@ function wordsFor(fix: Fix, syntax: Syntax): Text {
       return addMapping(fix, syntax);
     case "add-access-entry":
       return addAccessEntry(fix, syntax);
+    case "add-policy":
+      return addPolicy(fix, syntax);
     case "make-mutable":
       return makeMutable(fix);
     case "set-option":

@@ -3,13 +3,17 @@ import { parseUrn } from "../../model/pulumi/resource";
 import { type FixOf, LIBRARY, type ResourceRef } from "../fix";
 import { resourceName } from "../names";
 import { block, literal, quoted, say, type Text } from "../text";
-import { type Edit, stringLiteral, type Syntax } from "./code";
+import { visible } from "../quote";
+import type { Edit, Syntax } from "./code";
 
 type SetOption = FixOf<"set-option">;
 
 /** The packaged component that makes a resource. The children of a user's own component can be edited. */
 function makerOf({ urn }: ResourceRef): string | undefined {
-  const parent = parseUrn(urn).types.at(-2);
+  // eks.Cluster puts its roles and policy associations one level further down.
+  const parent = parseUrn(urn)
+    .types.slice(0, -1)
+    .findLast((type) => !/:(ServiceRole|AccessEntry)$/.test(type));
   if (parent === LIBRARY) return "eks.Cluster";
   return parent?.startsWith("kubernetes:") && /:(Chart|Config(File|Group)|Directory)$/.test(parent)
     ? parent.replace(/.*:/, "")
@@ -34,14 +38,22 @@ function identifyCluster(provider: ResourceRef, value: string, syntax: Syntax): 
   return say`Set \`clusterIdentifier\` to ${quoted(value)} on the provider ${quoted(name)} ${then}${transform ?? ""}`;
 }
 
-export function setOption({ resource, option }: SetOption, syntax: Syntax): Text {
+export function setOption({ lead, resource, option }: SetOption, syntax: Syntax): Text {
   const name = resourceName(resource);
+  const giving = (value: true | string | string[]) => {
+    const transform = byTransform(resource, { option: [option.name, value] }, syntax);
+    const code = `${option.name}${syntax.name === "python" ? "=" : ": "}${visible(JSON.stringify(value))}`;
+    return say`${lead ? `${lead} give` : "Give"} ${name} the option ${literal(code)}.${transform ?? ""}`;
+  };
   switch (option.name) {
-    case "aliases": {
-      const transform = byTransform(resource, { option: ["aliases", [option.urn]] }, syntax);
-      const code = `aliases${syntax.name === "python" ? "=" : ": "}[${stringLiteral(option.urn)}]`;
-      return say`Give ${name} the option ${literal(code)}.${transform ?? ""}`;
-    }
+    case "aliases":
+      return giving([option.urn]);
+    case "ignoreChanges":
+      return giving([...option.paths]);
+    case "import":
+      return giving(option.id);
+    case "deleteBeforeReplace":
+      return giving(true);
     case "dependsOn":
       return say`Or give ${name} the option \`dependsOn\`, with ${resourceName(option.on)} in it.`;
     case "retainOnDelete": {

@@ -1,5 +1,5 @@
 import type { Problem } from "../../findings/finding";
-import { advice, FORCE, THAW } from "../../findings/fixes";
+import { advice, FORCE, RECREATE } from "../../findings/fixes";
 import { mapName, principalName } from "../../findings/names";
 import { list, say } from "../../findings/text";
 import { principalWithArn } from "../../model/access/access";
@@ -19,7 +19,7 @@ function check(change: Change): Problem[] {
     return [
       {
         harm: say`The update of ${mapName(change)} will fail: Kubernetes lets no one make an immutable ConfigMap mutable.`,
-        fixes: [advice(`Recreate it without the flag ${THAW}`)],
+        fixes: [advice(`Recreate it ${RECREATE}`)],
       },
     ];
   }
