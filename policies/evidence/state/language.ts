@@ -10,10 +10,12 @@ const RUNTIMES = new Map<unknown, Language>([
   ["nodejs", "typescript"],
   ["bun", "typescript"],
   ["python", "python"],
+  ["go", "go"],
 ]);
 const SOURCES: readonly [RegExp, Language][] = [
   [/\.py#/, "python"],
-  [/\.(go|cs|fs|vb|java|kt|scala|ya?ml)#/, "other"],
+  [/\.go#/, "go"],
+  [/\.(cs|fs|vb|java|kt|scala|ya?ml)#/, "other"],
   [/\.[cm]?[jt]sx?#/, "typescript"],
 ];
 /** Components such as eks.Cluster run in a plugin, whose language is not the program's. */

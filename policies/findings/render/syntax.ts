@@ -8,7 +8,7 @@ import { TYPESCRIPT } from "./typescript";
 import { YAML } from "./yaml";
 
 export function syntaxOf(language: Language = "typescript"): Syntax {
-  return { typescript: TYPESCRIPT, python: PYTHON, other: YAML }[language];
+  return { typescript: TYPESCRIPT, python: PYTHON, go: YAML, other: YAML }[language];
 }
 
 export function arnIn({ arn, resource, isOfLibrary }: PrincipalRef): string | Reference {

@@ -15,7 +15,7 @@ export interface EngineStep {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export type Language = "typescript" | "python" | "other";
+export type Language = "typescript" | "python" | "go" | "other";
 
 /** What is known of a run before any of its resources is seen. */
 export interface Run {

@@ -17,7 +17,8 @@ describe("the language of a project", () => {
     ["runtime: python", "python"],
     ["runtime:\n  name: python\n  options:\n    virtualenv: venv", "python"],
     ["runtime: nodejs", "typescript"],
-    ["runtime: go", "other"],
+    ["runtime: go", "go"],
+    ["runtime: dotnet", "other"],
     ["name: infra", undefined],
     ["runtime: [", undefined],
   ]) {
@@ -52,7 +53,7 @@ describe("the language of a saved state", () => {
   it("is that of the program's files, not that of a component's plugin", () => {
     assert.equal(
       languageOf([at("cluster.ts", LIBRARY), at("../snapshot/eks/bin/a.js"), at("main.go")]),
-      "other",
+      "go",
     );
   });
 
