@@ -2,6 +2,7 @@
 import { Configuration } from "../policies/config/configuration";
 import { weigh } from "../policies/config/levels";
 import type { Settings } from "../policies/config/settings";
+import { projectAround } from "../policies/evidence/process/project";
 import { accessTableOf } from "./report/access-table";
 import { type Evaluation, Pipeline } from "../policies/pipeline/pipeline";
 import { remediatePreview } from "./preview/remediation";
@@ -11,14 +12,14 @@ import { auditOf, Survey } from "../policies/model/stack/survey";
 import { HAZARDS } from "../policies/rules/index";
 import { weighHiddenValues } from "./hidden-values";
 import type { Input } from "./input/input";
-import { fromRepository, type Location, locator, projectFileAround } from "./report/locations";
+import { fromRepository, type Location, locator } from "./report/locations";
 import type { Report, ReportedFinding } from "./report/report";
 import { TOOL } from "./tool";
 
 const LEVEL_ORDER: readonly ReportedFinding["level"][] = ["error", "warning", "excepted"];
 
 async function evaluate(
-  { kind, subject, sources, language }: Input,
+  { kind, subject, sources, language, options }: Input,
   configuration: Configuration,
   { levels }: Settings,
 ): Promise<Evaluation> {
@@ -40,7 +41,15 @@ async function evaluate(
     },
   });
   const previewed = {
-    run: { ...run, language, isUpdate: false, hidesOrder: kind === "events", environment: process.env },
+    run: {
+      ...run,
+      refreshes: options?.refreshes ?? refreshed.size > 0,
+      forcesReplacement: options?.forcesReplacement,
+      language,
+      isUpdate: false,
+      hidesOrder: kind === "events",
+      environment: process.env,
+    },
     planned,
     everyPlanned,
   };
@@ -50,7 +59,7 @@ async function evaluate(
 
 /** Code hosts drop a result that has no file, so the input or the project stands in. */
 function fallbackLocation({ file, projectDirectory }: Input): Location | undefined {
-  const path = file ?? (projectDirectory && projectFileAround(projectDirectory));
+  const path = file ?? (projectDirectory && projectAround(projectDirectory)?.file);
   const shown = path && fromRepository(path);
   return shown ? { file: shown } : undefined;
 }

@@ -5,14 +5,14 @@ import { languageOfProject, languageOfStates } from "../../policies/evidence/sta
 import { readResources } from "../../policies/evidence/state/state";
 import { everythingAbout } from "../../policies/model/queries/needs";
 import { CannotJudge } from "../cannot-judge";
-import { readPulumiArguments } from "./pulumi-arguments";
+import { readRunOptions } from "../../policies/evidence/process/run-options";
 import { startExports } from "./exports";
-import { projectAround } from "../report/locations";
+import { projectAround } from "../../policies/evidence/process/project";
 import { type Input, stackOf } from "./input";
 
 /** An audit of the stack that Pulumi's arguments select, with each cluster's live map and account. */
 export async function readCurrentStack(pulumiArgs: readonly string[]): Promise<Input> {
-  const given = readPulumiArguments(pulumiArgs);
+  const given = readRunOptions(pulumiArgs, process.env);
   const exports = startExports(given);
   const sealed = await exports.sealed;
   if (sealed.failure) {
@@ -20,7 +20,7 @@ export async function readCurrentStack(pulumiArgs: readonly string[]): Promise<I
   }
   const { resources, failure } = await exports.sufficient;
   const organisation = given.stack?.includes("/") ? given.stack.split("/").slice(0, 1) : [];
-  const projectDirectory = projectAround(given.directory);
+  const projectDirectory = projectAround(given.directory)?.directory;
   return {
     kind: "export",
     stack: [...organisation, ...stackOf(resources)],

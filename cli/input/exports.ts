@@ -4,7 +4,7 @@ import { once } from "../../policies/model/pulumi/group-by";
 import type { Failure } from "../../policies/model/pulumi/run";
 import { jsonDocuments } from "./documents";
 import { stackOf } from "./input";
-import type { PulumiArguments } from "./pulumi-arguments";
+import type { RunOptions } from "../../policies/evidence/process/run-options";
 
 export interface ExportedState {
   /** Empty where the export failed, and sealed where only decryption did. */
@@ -29,7 +29,7 @@ const NOT_THIS_STACK: ExportedState = {
   },
 };
 
-export function startExports({ stack = "", directory }: PulumiArguments): Exports {
+export function startExports({ stack = "", directory }: RunOptions): Exports {
   const stopping = new AbortController();
   const read = async (flags: readonly string[]): Promise<ExportedState> => {
     // A URN lacks the organisation, so the stack is named as the user named it. No name means the selected one.

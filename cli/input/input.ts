@@ -1,3 +1,4 @@
+import type { RunOptions } from "../../policies/evidence/process/run-options";
 import type { Sources } from "../../policies/pipeline/pipeline";
 import type { Preview, RawFields } from "./preview/preview";
 import type { PreviewedRun } from "./preview/preview-run";
@@ -16,6 +17,8 @@ export interface Input {
   readonly stack: readonly string[];
   /** A preview's run, or the resources to audit. */
   readonly subject: PreviewedRun | { readonly audited: readonly Resource[] };
+  /** Only for a preview that this command ran. */
+  readonly options?: RunOptions;
   /** The undecoded resources, for their source positions. */
   readonly states: readonly unknown[];
   readonly projectDirectory?: string;

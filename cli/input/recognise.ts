@@ -10,7 +10,7 @@ import {
 import { readManifests } from "./manifest";
 import { readResources, resourceListOf } from "../../policies/evidence/state/state";
 import { CannotJudge } from "../cannot-judge";
-import { projectAround } from "../report/locations";
+import { projectAround } from "../../policies/evidence/process/project";
 import { jsonDocuments, yamlDocuments } from "./documents";
 import { type Input, omissionsIn, stackOf, statesIn } from "./input";
 import { whyNoManifest, whyUnrendered } from "./not-manifests";
@@ -127,7 +127,7 @@ export function recognise(text: string, decode = readResources): Recognised {
 export async function readSavedFile(file: string): Promise<Input> {
   const evidence = recognise(await readText(file));
   if (typeof evidence === "string") throw new CannotJudge(`Cannot judge ${inputName(file)}: ${evidence}.`);
-  const projectDirectory = projectAround(".");
+  const projectDirectory = projectAround(".")?.directory;
   const language = evidence.language ?? languageOfProject(projectDirectory, evidence.stack[0] ?? "");
   return { ...evidence, file: file === "-" ? undefined : file, projectDirectory, language };
 }

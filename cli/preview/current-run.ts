@@ -11,12 +11,12 @@ import type { Failure } from "../../policies/model/pulumi/run";
 import { CannotJudge } from "../cannot-judge";
 import type { Rehearsal } from "../gate";
 import { hiddenIn } from "../hidden-values";
-import { type PulumiArguments, readPulumiArguments } from "../input/pulumi-arguments";
+import { readRunOptions, type RunOptions } from "../../policies/evidence/process/run-options";
 import type { EventLog } from "./event-log";
 import { previewWithPlan, STILL_MASKED } from "./plan";
 import type { PreviewResult } from "./process";
 import { type ExportedState, type Exports, onlyOf, startExports } from "../input/exports";
-import { projectAround } from "../report/locations";
+import { projectAround } from "../../policies/evidence/process/project";
 import { previewIn } from "../input/documents";
 import { type Input, omissionsIn, stackOf, statesIn } from "../input/input";
 import { readingAhead } from "./read-ahead";
@@ -58,7 +58,7 @@ async function reveal(
 
 async function inputOf(
   args: readonly string[],
-  given: PulumiArguments,
+  given: RunOptions,
   preview: Preview,
   { exports, live, projectDirectory }: { exports: Exports; live: LiveReader; projectDirectory?: string },
 ): Promise<Input> {
@@ -79,6 +79,7 @@ async function inputOf(
       : [];
   return {
     kind: "preview",
+    options: given,
     stack: [...organisation, ...stack],
     states: [...resources, ...states],
     projectDirectory,
@@ -100,10 +101,10 @@ export async function readCurrentRun(
   log: EventLog | undefined,
   rehearsal: Rehearsal,
 ): Promise<Input> {
-  const given = readPulumiArguments(args);
+  const given = readRunOptions(args, process.env);
   const exports = startExports(given);
   try {
-    const projectDirectory = projectAround(given.directory);
+    const projectDirectory = projectAround(given.directory)?.directory;
     const read = liveReader(process.env, projectDirectory);
     const live = log ? readingAhead(read, log, rehearsal) : read;
     return await inputOf(args, given, wholePreview(await running), { exports, live, projectDirectory });

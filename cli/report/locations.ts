@@ -1,8 +1,8 @@
 // Where in the program a resource is declared.
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { listIn, type RawFields, recordIn } from "../input/preview/preview";
+import { findUp, projectAround } from "../../policies/evidence/process/project";
 import { isRecord } from "../../policies/evidence/state/decode";
 
 export interface Location {
@@ -11,27 +11,12 @@ export interface Location {
   readonly line?: number;
 }
 
-const PROJECT_FILES = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"];
 const LIBRARY = /(^|\/)(node_modules|site-packages|dist-packages|pkg\/mod|lib\/python[\d.]+|\.nuget)\//;
-
-function findUp(directory: string, names: readonly string[]): string | undefined {
-  const found = names.map((name) => join(directory, name)).find((path) => existsSync(path));
-  return found ?? (dirname(directory) === directory ? undefined : findUp(dirname(directory), names));
-}
-
-export function projectFileAround(directory: string): string | undefined {
-  return findUp(resolve(directory), PROJECT_FILES);
-}
-
-export function projectAround(directory: string): string | undefined {
-  const file = projectFileAround(directory);
-  return file && dirname(file);
-}
 
 /** Undefined for a file outside the repository, or outside the working folder where there is none. */
 export function fromRepository(path: string): string | undefined {
   const marker = findUp(process.cwd(), [".git"]);
-  const root = marker ? dirname(marker) : (projectAround(".") ?? ".");
+  const root = marker ? dirname(marker) : (projectAround(".")?.directory ?? ".");
   const file = relative(root, path).split(sep).join("/");
   return /^(\.\.(\/|$)|\w:)/.test(file) ? undefined : file;
 }

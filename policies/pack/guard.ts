@@ -114,12 +114,14 @@ export class Guard {
     return (this.configuration ??= new Configuration(this.options, stack));
   }
 
-  private survey({ stack, environment, takeExport }: Start): Promise<Survey> {
+  private survey({ stack, environment, options, takeExport }: Start): Promise<Survey> {
     this.loading ??= readDeployed(stack, environment, takeExport()).then((state) => {
       this.hasSeenEks ||= state.deployed?.some(suggestsEks) === true;
       this.isStateIdle = state.deployed?.some(({ type }) => isMemberType(type)) === false;
       return new Survey({
         isUpdate: !stack.isPreview,
+        refreshes: options.refreshes,
+        forcesReplacement: options.forcesReplacement,
         environment,
         language: languageOfProject(stack.projectDirectory),
         remediated: this.remediator?.done,
@@ -151,10 +153,9 @@ export class Guard {
     // `refresh` and `destroy` with --run-program list every resource, and register none that has a provider.
     const custom = listed.filter(isCustom);
     const registersNone = custom.length > 0 && !custom.some(({ urn }) => registered.has(urn));
-    const engine = listed.every(({ urn }) => registered.has(urn)) ? undefined : start.engineCommand();
-    if (engine?.onlyRunsProgram ?? registersNone) return [];
+    if (start.options.onlyRunsProgram ?? registersNone) return [];
     // After --refresh, the engine also lists the resources that it is about to delete.
-    const staying = listed.filter(({ urn }) => registered.has(urn) || engine?.spares(urn));
+    const staying = listed.filter(({ urn }) => registered.has(urn) || start.options.spares(urn));
     return (await this.survey(start)).complete(readStack(staying, registered), () => staying.map(readWhole));
   }
 

@@ -44,9 +44,7 @@ export class Remediator {
     // The SDK would print an error's text, which may quote a secret. Without a remedy, the analysis blocks any harm.
     const remedies = await this.progress
       .changesWith(resource)
-      .then((changes) =>
-        changes.map((change) => mapRemedyOf(change, this.start.engineCommand()?.spares(args.urn))),
-      )
+      .then((changes) => changes.map((change) => mapRemedyOf(change, this.start.options.spares(args.urn))))
       .catch(() => []);
     const remedy = remedies.find((one) => one?.declaration.resource.urn === args.urn);
     if (!remedy) return undefined;

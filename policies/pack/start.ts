@@ -1,5 +1,6 @@
-import { engineCommand, type EngineCommand } from "../evidence/process/engine";
+import { engineArguments } from "../evidence/process/engine";
 import { runningStack, type RunningStack } from "../evidence/process/environment";
+import { readRunOptions, type RunOptions } from "../evidence/process/run-options";
 import { type Export, exportStack } from "../evidence/state/stack-export";
 import type { Environment } from "../model/pulumi/run";
 
@@ -9,8 +10,7 @@ export interface Start {
   readonly environment: Environment;
   /** Hands the export over once, so that its bytes are not held for the whole run. */
   readonly takeExport: () => Promise<Export> | undefined;
-  /** Asked for only when the engine lists a resource that the program has not registered. */
-  readonly engineCommand: () => EngineCommand | undefined;
+  readonly options: RunOptions;
 }
 
 /** Undefined in an audit, which runs no stack. Loads little, so that the export overlaps the rest. */
@@ -19,5 +19,6 @@ export function start(): Start | undefined {
   const stack = runningStack(environment);
   if (!stack) return undefined;
   const untaken = [exportStack(stack, environment)];
-  return { stack, environment, takeExport: () => untaken.pop(), engineCommand };
+  const options = readRunOptions(engineArguments(), environment, stack.projectDirectory);
+  return { stack, environment, options, takeExport: () => untaken.pop() };
 }

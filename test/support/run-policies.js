@@ -3,7 +3,7 @@
 const { deserializeProperties, serializeProperties } = require("@pulumi/policy/deserialize");
 const { unknownCheckingProxy } = require("@pulumi/policy/proxy");
 const { createPolicies } = require("../../dist/policies/pack/policies");
-const { commandOf } = require("../../dist/policies/evidence/process/engine");
+const { readRunOptions } = require("../../dist/policies/evidence/process/run-options");
 const messages = require("../../dist/policies/findings/render/message");
 const { ROOT, secret } = require("./resources");
 
@@ -125,7 +125,7 @@ function startOf({
     stack: { name: ["acme", "infra", "prod"], isPreview: kind === "preview", projectDirectory },
     environment,
     takeExport: () => exported,
-    engineCommand: () => commandOf(args),
+    options: readRunOptions(args, environment, projectDirectory),
   };
 }
 

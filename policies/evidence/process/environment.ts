@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { attempt } from "../attempt";
 import type { Environment } from "../../model/pulumi/run";
 import { engineDirectories } from "./engine";
+import { projectAround } from "./project";
 
 /** Names the project's folder, where the pack cannot find it by itself. */
 export const PROJECT_VARIABLE = "AWS_AUTH_GUARD_PROJECT_DIR";
@@ -16,16 +14,6 @@ export interface RunningStack {
   readonly projectDirectory?: string;
 }
 
-function findProject(directory: string, project: string): string | undefined {
-  const manifest = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"]
-    .map((file) => attempt(() => readFileSync(join(directory, file), "utf8")))
-    .find((content) => content !== undefined);
-  // A pattern, because the export should start before any YAML library has loaded.
-  const names = manifest?.matchAll(/(?:^\uFEFF?|\n|")name"?\s*:\s*["']?([\w.-]+)/g);
-  if (names) return [...names].some(([, name]) => name === project) ? directory : undefined;
-  return dirname(directory) === directory ? undefined : findProject(dirname(directory), project);
-}
-
 /** Undefined under `pulumi policy analyze` and `publish`, which run no stack. */
 export function runningStack(environment: Environment): RunningStack | undefined {
   // Every engine sets these. PULUMI_PROJECT and PULUMI_STACK may be left over in the user's shell.
@@ -33,8 +21,8 @@ export function runningStack(environment: Environment): RunningStack | undefined
   const [organization, project, stack] = ["ORGANIZATION", "PROJECT", "STACK"].map(variable);
   if (!project || !stack) return undefined;
   const projectDirectory = [environment[PROJECT_VARIABLE], ...engineDirectories(), environment.PWD]
-    .map((directory) => directory && findProject(directory, project))
-    .find(Boolean);
+    .map((directory) => (directory ? projectAround(directory) : undefined))
+    .find((found) => found?.name === project)?.directory;
   return {
     name: organization ? [organization, project, stack] : [project, stack],
     isPreview: variable("DRY_RUN") === "true",

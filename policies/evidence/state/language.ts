@@ -1,9 +1,6 @@
 // What a program is written in, so that its fixes can be.
-import { load } from "js-yaml";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { attempt } from "../attempt";
 import type { Language } from "../../model/pulumi/run";
+import { projectAround } from "../process/project";
 import { isRecord } from "./decode";
 
 const RUNTIMES = new Map<unknown, Language>([
@@ -27,11 +24,8 @@ const recordsIn = (list: unknown) => (Array.isArray(list) ? list.filter(isRecord
 /** Given a name, only a project of that name counts. */
 export function languageOfProject(directory: string | undefined, name?: string): Language | undefined {
   if (directory === undefined) return undefined;
-  const project = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"]
-    .map((file) => attempt(() => load(readFileSync(join(directory, file), "utf8"))))
-    .find(isRecord);
-  if (!project || (name !== undefined && project.name !== name)) return undefined;
-  return ofRuntime(isRecord(project.runtime) ? project.runtime.name : project.runtime);
+  const project = projectAround(directory);
+  return name === undefined || project?.name === name ? ofRuntime(project?.runtime) : undefined;
 }
 
 /** By the source positions of undecoded resources. Only top-level ones count: a plugin may have made the others. */

@@ -1,0 +1,42 @@
+// The one finder and reader of Pulumi.yaml.
+import { load } from "js-yaml";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { attempt } from "../attempt";
+import { isRecord } from "../state/decode";
+
+export interface Project {
+  readonly directory: string;
+  readonly file: string;
+  /** These three are absent where the file cannot be parsed. */
+  readonly name?: string;
+  readonly runtime?: string;
+  readonly alwaysRefreshes?: boolean;
+}
+
+/** In the order in which Pulumi tries them. */
+const FILES = ["Pulumi.json", "Pulumi.yaml", "Pulumi.yml"];
+
+/** The nearest file of one of these names, in the folder or above it. */
+export function findUp(directory: string, names: readonly string[]): string | undefined {
+  const found = names.map((name) => join(directory, name)).find((path) => existsSync(path));
+  return found ?? (dirname(directory) === directory ? undefined : findUp(dirname(directory), names));
+}
+
+const fieldOf = (value: unknown, key: string) => (isRecord(value) ? value[key] : undefined);
+const textOf = (value: unknown) =>
+  typeof value === "string" || typeof value === "number" ? String(value) : undefined;
+
+export function projectAround(directory: string): Project | undefined {
+  const file = findUp(resolve(directory), FILES);
+  if (!file) return undefined;
+  const settings = attempt(() => load(readFileSync(file, "utf8")));
+  const runtime = fieldOf(settings, "runtime");
+  return {
+    directory: dirname(file),
+    file,
+    name: textOf(fieldOf(settings, "name")),
+    runtime: textOf(fieldOf(runtime, "name") ?? runtime),
+    alwaysRefreshes: fieldOf(fieldOf(settings, "options"), "refresh") === "always",
+  };
+}
