@@ -21,7 +21,7 @@ export interface Part<S> extends Subject {
   readonly fleet?: Fleet;
   /** Whether all the cluster's nodes are judged here. */
   readonly judgesNodes: boolean;
-  /** The state of the same stack that was given earlier, and that speaks for it to the others. */
+  /** The state of the same stack that was given earlier, and that counts for the other stacks. */
   readonly copyOf?: S;
 }
 
@@ -72,15 +72,15 @@ function partsOf<S extends FleetStack>({ mentions, identity }: SameCluster<Menti
   }));
   markCopies(held);
   const ranked = held.sort((a, b) => rankOf(a) - rankOf(b));
-  const speakers = ranked.filter(({ copyOf }) => !copyOf);
-  const mode = furthestMode(speakers.map(({ share }) => share.mode));
-  const entries = speakers.flatMap(({ share }) => share.accessEntries);
+  const originals = ranked.filter(({ copyOf }) => !copyOf);
+  const mode = furthestMode(originals.map(({ share }) => share.mode));
+  const entries = originals.flatMap(({ share }) => share.accessEntries);
   const entriesByRole = groupBy(entries, ({ role }) => role?.key ?? "");
 
   return ranked.map((part): Part<S> => {
     const { stack, plan, cluster, share, copyOf } = part;
     const isSelf = (other: Held<S>) => other === part || other.stack === copyOf;
-    const judgesNodes = writes(part, "mapRoles") || speakers.slice(0, 1).some(isSelf);
+    const judgesNodes = writes(part, "mapRoles") || originals.slice(0, 1).some(isSelf);
     if (!judgesNodes && share.writers.length === 0 && !cluster.resource) {
       // A cluster can have hundreds of such stacks, so each hears only of its own roles.
       const roles = new Set([...share.nodes, ...share.accessEntries].flatMap(({ role }) => role?.key ?? []));
@@ -94,9 +94,9 @@ function partsOf<S extends FleetStack>({ mentions, identity }: SameCluster<Menti
         fleet: { mode, accessEntries, nodes: [], writers: [] },
       };
     }
-    const others = speakers.filter((other) => !isSelf(other)).map((other) => other.share);
+    const others = originals.filter((other) => !isSelf(other)).map((other) => other.share);
     // The first writer of a key reports its rivals.
-    const isFirstWith = (key: MapKey) => isSelf(speakers.find((other) => writes(other, key)) ?? part);
+    const isFirstWith = (key: MapKey) => isSelf(originals.find((other) => writes(other, key)) ?? part);
     const fleet = {
       mode,
       accessEntries: others.flatMap(({ accessEntries }) => accessEntries),

@@ -1,7 +1,5 @@
 // `aws-auth-guard doctor`: says who is cut off now, and writes a repair. It applies nothing.
 import type { Command } from "commander";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { Configuration } from "../../policies/config/configuration";
 import { diagnose } from "./diagnosis";
 import { Pipeline } from "../../policies/pipeline/pipeline";
@@ -12,9 +10,8 @@ import { say, type Text } from "../../policies/findings/text";
 import { providerOf } from "../../policies/model/queries/addresses";
 import type { Change } from "../../policies/model/change/change";
 import { auditOf } from "../../policies/model/stack/survey";
-import { isKubeconfigContent } from "../../policies/model/cluster/kubeconfig";
 import { nameOf } from "../../policies/model/pulumi/resource";
-import { contains, HIDDEN, text } from "../../policies/model/pulumi/value";
+import { contains, HIDDEN } from "../../policies/model/pulumi/value";
 import { LIVE_ENTRIES } from "../../policies/rules/index";
 import { CannotJudge, misuse } from "../cannot-judge";
 import { weighHiddenValues } from "../hidden-values";
@@ -81,15 +78,8 @@ function sealedIn(evidence: Input, change: Change): Text[] {
     : [];
 }
 
-function kubeconfigFiles(changes: readonly Change[], projectDirectory = "."): string[] {
-  return changes
-    .flatMap((change) => text(providerOf(change)?.inputs.kubeconfig) ?? [])
-    .filter((kubeconfig) => !isKubeconfigContent(kubeconfig))
-    .map((path) => resolve(projectDirectory, path.replace(/^~(?=\/)/, homedir())));
-}
-
 async function runDoctor(args: readonly string[], { repair: file, cluster, config }: Options): Promise<void> {
-  if (file !== undefined) await checkRepairFile(file, config === undefined ? [] : [config]);
+  if (file !== undefined) await checkRepairFile(file);
   const settings = await readSettings(config);
   const evidence = await readCurrentStack(args);
   // Reading the cluster is this command's whole job, even where the pack is told not to.
@@ -100,7 +90,7 @@ async function runDoctor(args: readonly string[], { repair: file, cluster, confi
   const repairable = diagnoses.filter(({ repair }) => repair);
   const written = file !== undefined && repairable.length === 1 ? repairable[0] : undefined;
   if (file !== undefined && written?.repair) {
-    await checkRepairFile(file, kubeconfigFiles(changes, evidence.projectDirectory));
+    await checkRepairFile(file);
     await writeRepairFile(file, written.repair.manifest.text);
   }
   await print(

@@ -34,7 +34,7 @@ export interface Diagnosis {
   readonly mode?: Mode;
   readonly health: "healthy" | "faulty" | "unknown";
   readonly rows: readonly Row[];
-  readonly unread?: Failure & { readonly wayIn: Text };
+  readonly unread?: Failure & { readonly wayIn?: Text };
   readonly faults: readonly Text[];
   readonly causes: readonly Text[];
   /** What may hide a fault. While there is any, there is no repair. */
@@ -72,7 +72,10 @@ export function diagnose(
     rows: rowsOf(change, now, standings, !failure),
   };
   if (failure) {
-    const unread = { ...failure, wayIn: wayIn(change, now.mode) };
+    const { live } = change.evidence;
+    // Without a login, or a route, nothing says that the cluster would turn anyone away.
+    const isRefused = now.mode !== "API" && live.state === "unreadable" && live.failure.reason === "refused";
+    const unread = { ...failure, wayIn: isRefused ? wayIn(change, now.mode) : undefined };
     return { ...common, health: "unknown", unread, faults: [], causes: [], doubts: stackDoubts, notes: [] };
   }
 

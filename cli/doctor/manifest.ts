@@ -9,11 +9,25 @@ const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 /** `kubectl apply` copies the manifest into an annotation, and all of those together may have this many bytes. */
 const MAX_ANNOTATIONS = 256 * 1024;
 const NO_UID = "00000000-0000-0000-0000-000000000000";
+/** How every repair starts, by which a later one knows that it may take its place. */
+export const HEADER = "# A repair of aws-auth on ";
 
 export interface Manifest {
   readonly text: string;
-  /** The arguments of kubectl that make it land, before `-f`. */
   readonly verb: "apply" | "create" | "replace" | "replace --force";
+  /** The command that makes it land, up to `-f`. */
+  readonly command: string;
+}
+
+/**
+ * A preview conflicts with whatever kubectl has written under its own name. What was written under the name of
+ * Pulumi's client-side apply, the provider takes over in a preview too. It takes nothing over for a patch.
+ */
+function managerFlag({ map }: Change): string {
+  const isNeeded = map.steps.some(
+    ({ after }) => after && !after.isPatch && !after.isForced && after.provider.appliesServerSide,
+  );
+  return isNeeded ? " --field-manager pulumi-kubernetes" : "";
 }
 
 export function manifestOf(change: Change, data: Fields): Manifest {
@@ -46,6 +60,7 @@ export function manifestOf(change: Change, data: Fields): Manifest {
   });
   const fits = Buffer.byteLength(manifest + JSON.stringify(annotations) + LAST_APPLIED) < MAX_ANNOTATIONS;
   const verb = isImmutable ? "replace --force" : fits ? "apply" : old ? "replace" : "create";
-  const header = `# A repair of aws-auth on ${String(clusterName(change))}, and no other. Use \`kubectl ${verb} -f\`.\n`;
-  return { text: header + dump(JSON.parse(manifest), { lineWidth: -1 }), verb };
+  const command = `kubectl ${verb}${managerFlag(change)}`;
+  const header = `${HEADER}${String(clusterName(change))}, and no other. Use \`${command} -f\`.\n`;
+  return { text: header + dump(JSON.parse(manifest), { lineWidth: -1 }), verb, command };
 }

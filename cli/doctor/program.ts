@@ -73,17 +73,18 @@ function otherData(change: Change, repaired: AuthMap, { data }: Mended): Fix[] {
 function takeOver(change: Change, declaration: Declaration, mended: Mended, hasEdits: boolean): Fix[] {
   const { provider, resource, isPatch, isForced } = declaration;
   const { live } = change.evidence;
-  const isContested = (key: MapKey) =>
-    mended.keys.includes(key)
-      ? isPatch
-      : managersOf(live.state === "present" ? live.metadata : undefined, key).some(
-          (manager) => !writesAs(declaration, manager) && (isPatch || !isAbsorbed(manager)),
-        );
+  const isRepaired = mended.keys.length > 0;
+  const isContested = (key: MapKey) => {
+    if (mended.keys.includes(key)) return isPatch;
+    const managers = managersOf(live.state === "present" ? live.metadata : undefined, key);
+    const others = managers.filter((manager) => !writesAs(declaration, manager));
+    // An update takes kubectl's keys over. Its preview does so only after a repair under Pulumi's name.
+    if (isRepaired) return others.some((manager) => isPatch || !isAbsorbed(manager));
+    return others.some((manager) => hasEdits || isAbsorbed(manager));
+  };
   const isCreated = resource.pendingReplacement === true;
   const conflicts =
-    (hasEdits || mended.keys.length > 0) &&
-    provider.appliesServerSide &&
-    MAP_KEYS.some((key) => declaration.map[key].isPresent && isContested(key));
+    provider.appliesServerSide && MAP_KEYS.some((key) => declaration.map[key].isPresent && isContested(key));
   const variables = [
     ...(provider.appliesServerSide ? [] : ["PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY=true"]),
     ...(provider.upserts || isPatch ? [] : ["PULUMI_K8S_UPSERT_EXISTING_OBJECTS=true"]),
@@ -91,7 +92,7 @@ function takeOver(change: Change, declaration: Declaration, mended: Mended, hasE
   const name = resourceName(resource);
   return [
     ...((conflicts || isCreated) && !isForced
-      ? [advice(say`Give ${name} ${FORCE}, or its update will conflict with the map's last writer.`)]
+      ? [advice(say`Give ${name} ${FORCE}, or the next edit of the map will conflict with its last writer.`)]
       : []),
     ...(isCreated && variables.length > 0
       ? [

@@ -49,7 +49,7 @@ function repairText(diagnosis: Diagnosis, { file, written }: Delivery): Part[] {
   if (written !== diagnosis || file === undefined)
     return ["Run doctor with `--repair FILE` for a manifest that restores the entries."];
   const { manifest, select, restored, setAside, leavesFaults } = repair;
-  const commands = block([select, `kubectl ${manifest.verb} -f ${shellWord(file)}`]);
+  const commands = block([select, `${manifest.command} -f ${shellWord(file)}`]);
   return [
     say`${quoted(file)} keeps what is live and restores ${restored} ${restored === 1 ? "entry" : "entries"}. It is for ${cluster} alone. Read it, point kubectl at that
       cluster, and apply it:${commands}`,

@@ -97,6 +97,9 @@ describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
       admins: [...settings.admins, added],
     };
     stack.write(program, settings);
+    // Only a preview conflicts with what kubectl wrote.
+    const preview = await stack.preview({ args });
+    assert.equal(preview.code, 0, preview.output);
     const update = await stack.up({ args });
     assert.equal(update.code, 0, update.output);
     assert.deepEqual(await mapped(), [...roles, added].sort());
@@ -125,6 +128,29 @@ describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
       const report = await repair(/Pulumi wrote mapRoles last/);
       assert.deepEqual(await mapped(), [...healthy, OPERATORS].sort());
       await assertUpdateKeepsRepair(report);
+    });
+  });
+
+  describe("when the program does not force its plain ConfigMap", () => {
+    afterEach(closeStacks);
+
+    it("repairs it so that the next edits need no force", async () => {
+      await start({ mutable: true });
+      await stack.editLiveMap({ mapRoles: JSON.stringify([adminEntry(OPERATORS)]) });
+      const report = await repair(/edited outside Pulumi/);
+      assert.doesNotMatch(report + (await doctor(0)), /patchForce/);
+      await assertUpdateKeepsRepair(report);
+      await assertUpdateKeepsRepair("");
+    });
+
+    it("asks for force once the repair has been applied under kubectl's own name", async () => {
+      await start({ mutable: true });
+      await stack.editLiveMap({ mapRoles: "[]" });
+      await doctor(1, "--repair", "repair.yaml");
+      await kubectl("apply", "-f", "repair.yaml");
+      stack.write(program, { ...settings, admins: [OPERATORS, AUDITORS] });
+      assert.match((await stack.preview()).output, /conflict/);
+      await assertUpdateKeepsRepair(await doctor(0));
     });
   });
 

@@ -62,7 +62,7 @@ describe("aws-auth-guard doctor", function () {
     const roles = [EC2("nodes"), { ...ADMIN("hush-role"), username: "hush-user", groups: ["hush-group"] }];
     const data = { mapRoles: secret(JSON.stringify(roles)) };
     given(stack({ data }), mapOf([ADMIN("hush-live")]));
-    fs.writeFileSync(inFolder("fix.yaml"), "old", { mode: 0o666 });
+    fs.writeFileSync(inFolder("fix.yaml"), "# A repair of aws-auth on cluster", { mode: 0o666 });
     const result = doctor("--repair", "fix.yaml");
     assertExit(result, 1, /cut off +\(secret\)/);
     assert.doesNotMatch(result.stdout + result.stderr, /hush|role\/nodes/);
@@ -94,14 +94,14 @@ describe("aws-auth-guard doctor", function () {
   });
 
   for (const [what, file, cause] of [
-    ["the configuration", "./config.json", /reads that file/],
-    ["the kubeconfig", "kube", /reads that file/],
+    ["the configuration", "./config.json", /is not an earlier repair/],
+    ["the program", "index.ts", /is not an earlier repair/],
     ["a stack's settings", "Pulumi.prod.yaml", /Pulumi reads that file/],
     ["a link", "link", /it is a link/],
     ["standard output", "-", /needs a file/],
   ]) {
     it(`refuses to write the repair to ${what}`, () => {
-      for (const name of ["config.json", "kube", "other"]) fs.writeFileSync(inFolder(name), "{}");
+      for (const name of ["config.json", "index.ts", "other"]) fs.writeFileSync(inFolder(name), "{}");
       fs.symlinkSync("other", inFolder("link"));
       assertRefused(doctor("--config", "config.json", "--repair", file), cause);
     });

@@ -162,10 +162,10 @@ describe("what a diagnosis asks so that the next update can write the map", () =
       /patchForce/,
     ],
     "is no force where nothing is to be written": [[unforced(), writtenBy(["vpcLambda"], NODES)], "healthy"],
-    "is no force on a ConfigMap that kubectl edited": [
-      [unforced(), writtenBy(["kubectl-edit"], GUEST)],
+    "is force on a ConfigMap that kubectl wrote, with which a preview conflicts": [
+      [unforced(), writtenBy(["kubectl-client-side-apply"], NODES)],
       "healthy",
-      NO_FORCE,
+      /patchForce/,
     ],
     "is force on a patch whose key kubectl edited": [
       [PATCH, writtenBy(["kubectl-edit"], GUEST)],

@@ -65,6 +65,17 @@ describe("the repair file", () => {
 });
 
 describe("a repair", () => {
+  it("is applied under Pulumi's name only where that saves the next preview from a conflict", async () => {
+    const unforced = { metadata: { annotations: {} } };
+    const commands = [];
+    for (const map of [unforced, {}, { ...unforced, patch: true }, false])
+      commands.push((await diagnosed({ map }, roles())).repair.manifest.command);
+    assert.deepEqual(commands, [
+      "kubectl apply --field-manager pulumi-kubernetes",
+      ...Array(3).fill("kubectl apply"),
+    ]);
+  });
+
   it("restores declared users and accounts beside the live ones", async () => {
     const map = live({ mapRoles: [EC2("nodes")], mapUsers: [USER("guest")], mapAccounts: "- 012345678901" });
     const { manifest } = await diagnosed({ users: [USER("ci")], accounts: ["444455556666"] }, map);

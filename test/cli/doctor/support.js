@@ -15,9 +15,9 @@ const { transcriptIn } = require("../../support/transcript");
 
 const MIXED = "API_AND_CONFIG_MAP";
 const OPS = { roles: [EC2("nodes"), ADMIN("ops")] };
-const unreadable = (cause, cure) => ({ state: "unreadable", failure: { cause, cure } });
+const unreadable = (cause, cure, reason) => ({ state: "unreadable", failure: { cause, cure, reason } });
 const NO_AWS = unreadable("there is no AWS CLI", "Install it.");
-const REFUSED = unreadable("kubectl could not authenticate", "Log in.");
+const REFUSED = unreadable("the cluster does not admit this identity", "Check it.", "refused");
 const ABSENT = { state: "absent" };
 
 function live(keys, { metadata, ...rest } = {}) {
@@ -118,6 +118,6 @@ function diagnoses(name, cases) {
 
 module.exports = {
   ...{ ABSENT, AUTO_MODE, MIXED, NO_AWS, OPS, REFUSED },
-  ...{ aws, entry, instance, live, ownedBy, requiring, roles, running, withPath, writtenBy },
+  ...{ aws, entry, instance, live, ownedBy, requiring, roles, running, unreadable, withPath, writtenBy },
   ...{ diagnosed, diagnoses, printed, reports, transcript },
 };

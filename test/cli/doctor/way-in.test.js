@@ -1,6 +1,6 @@
 const assert = require("node:assert/strict");
 const r = require("../../support/resources");
-const { MIXED, NO_AWS, REFUSED, diagnosed, reports, roles, running } = require("./support");
+const { MIXED, NO_AWS, REFUSED, diagnosed, reports, roles, running, unreadable } = require("./support");
 
 const { EC2 } = r;
 
@@ -35,13 +35,22 @@ describe("a cluster that cannot be read", () => {
   });
 
   it("promises the creator's rights, and a change of mode, only in CONFIG_MAP mode", async () => {
-    for (const mode of ["CONFIG_MAP", MIXED, "API"]) {
+    for (const mode of ["CONFIG_MAP", MIXED]) {
       const { health, unread } = await diagnosed({ mode }, REFUSED);
       const promises = [/whatever aws-auth says/, /update-cluster-config/].map((words) =>
         words.test(unread.wayIn),
       );
       assert.deepEqual([health, ...promises], ["unknown", mode === "CONFIG_MAP", mode === "CONFIG_MAP"]);
     }
+  });
+
+  it("gives no way in unless the cluster has turned the caller away", async () => {
+    for (const given of [
+      [{}, unreadable("the login has expired", "Log in.", "no-login")],
+      [{}, unreadable("kubectl is not on PATH", "Install kubectl.")],
+      [{ mode: "API" }, REFUSED, unreadable("AWS denied it", "Allow it.", "refused")],
+    ])
+      assert.equal((await diagnosed(...given)).unread.wayIn, undefined);
   });
 
   it("needs AWS where the stack has no provider for it", async () => {
