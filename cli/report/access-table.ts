@@ -2,6 +2,7 @@
 import {
   arnOfPrincipal,
   hides,
+  isSecretValue,
   resourceName,
   resourceOfPrincipal,
   showableArn,
@@ -33,6 +34,14 @@ import { groupBy, once } from "../../policies/model/pulumi/group-by";
 const OUTCOMES = ["loses", "none", "unknown", "changes", "gains", "keeps"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+export interface ShownPolicy {
+  /** Absent while it is unknown, or where it is secret. */
+  readonly arn?: string;
+  readonly scope: "cluster" | "namespace";
+  /** Unless they are unknown or secret. */
+  readonly namespaces?: readonly string[];
+}
+
 export interface ShownAccess {
   readonly through: "aws-auth" | "access-entry";
   /** EKS makes this entry itself, and the cluster was not read to see it. */
@@ -42,6 +51,7 @@ export interface ShownAccess {
   readonly username?: string;
   /** Of an access entry. */
   readonly type?: string;
+  readonly policies?: readonly ShownPolicy[];
   readonly administrator?: true;
 }
 
@@ -69,6 +79,27 @@ export interface AccessTable {
 
 const ACTION_ORDER: readonly Step["action"][] = ["delete", "replace", "update", "create", "release", "same"];
 
+/** In one order and each once, however many resources or sources give them. */
+function policiesOf(access: Access): ShownPolicy[] {
+  const policies = (access.through === "access-entry" ? access.entry.policies : []).map(
+    ({ arn, isClusterWide, namespaces = [] }): ShownPolicy =>
+      isClusterWide
+        ? { arn, scope: "cluster" }
+        : { arn, scope: "namespace", namespaces: [...new Set(namespaces)].sort() },
+  );
+  const byContent = new Map(policies.map((policy) => [JSON.stringify(policy), policy]));
+  return [...byContent].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, policy]) => policy);
+}
+
+function shownPolicy(change: Change, { arn, scope, namespaces = [] }: ShownPolicy): ShownPolicy {
+  const isShown = namespaces.length > 0 && !namespaces.some((name) => isSecretValue(change, name));
+  return {
+    arn: arn && !isSecretValue(change, arn) ? arn : undefined,
+    scope,
+    namespaces: isShown ? namespaces : undefined,
+  };
+}
+
 export function shownAccess(change: Change, access: Access): ShownAccess | undefined {
   if (access.through !== "aws-auth" && access.through !== "access-entry") return undefined;
   const [groups, username] = [groupsOf(access), usernameOf(access)];
@@ -79,22 +110,25 @@ export function shownAccess(change: Change, access: Access): ShownAccess | undef
   const details = isSecret
     ? {}
     : { groups: groups.length > 0 ? groups : undefined, username: access.entry.username };
+  const policies = policiesOf(access).map((policy) => shownPolicy(change, policy));
   return {
     ...common,
     ...details,
     type: access.isAssumed ? undefined : access.entry.type,
+    policies: policies.length > 0 ? policies : undefined,
     administrator: isAdministrator(access) || undefined,
   };
 }
 
 /** Tells two accesses apart, and is never shown. */
 function identityOf(access: Access): string {
-  const policies =
-    access.through === "access-entry"
-      ? access.entry.policies.map(({ arn, isClusterWide }) => `${String(arn)} ${String(isClusterWide)}`)
-      : [];
   const type = access.through === "access-entry" && access.entry.type;
-  return JSON.stringify([type, usernameOf(access), [...new Set(groupsOf(access))].sort(), policies.sort()]);
+  return JSON.stringify([
+    type,
+    usernameOf(access),
+    [...new Set(groupsOf(access))].sort(),
+    policiesOf(access),
+  ]);
 }
 
 function outcomeOf(before: Access, after: Access): Outcome {

@@ -1,6 +1,6 @@
 // The access table as cells of plain text.
-import type { AccessTable, Outcome, Row as Principal, ShownAccess } from "./access-table";
-import { list, type Part, quoted, say } from "../../policies/findings/text";
+import type { AccessTable, Outcome, Row as Principal, ShownAccess, ShownPolicy } from "./access-table";
+import { joined, list, type Part, quoted, say } from "../../policies/findings/text";
 import { NEEDS, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
 import { changedRows } from "./changes";
 import { counted, word } from "./wording";
@@ -31,8 +31,19 @@ function groupsText(groups: readonly string[]): Part {
   );
 }
 
-export function accessText({ through, assumed, groups, type, administrator }: ShownAccess): Part {
-  const entry = say`${type ? say`${word(type)} ` : ""}access entry${administrator ? " (admin)" : ""}${groups ? say`, ${groupsText(groups)}` : ""}`;
+function policyText({ arn, scope, namespaces }: ShownPolicy): Part {
+  const name = arn ? word(arn.replace(/.*\//, "")) : "a policy";
+  if (scope === "cluster") return say`${name} on the cluster`;
+  if (!namespaces) return say`${name} in some namespaces`;
+  const names = namespaces.map((namespace) => word(namespace));
+  return say`${name} in ${names.length === 1 ? "namespace" : "namespaces"} ${joined(names, ", ")}`;
+}
+
+export function accessText(access: ShownAccess): Part {
+  const { through, assumed, groups, type, policies = [], administrator } = access;
+  const kind = say`${type ? say`${word(type)} ` : ""}access entry${administrator ? " (admin)" : ""}`;
+  const rights = [...(groups ? [groupsText(groups)] : []), ...policies.map(policyText)];
+  const entry = rights.length > 0 ? say`${kind}, ${joined(rights, " and ")}` : kind;
   const text = through === "access-entry" ? entry : groups ? groupsText(groups) : "mapped";
   return assumed ? say`${text} (by EKS, assumed)` : text;
 }

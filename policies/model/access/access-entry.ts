@@ -13,6 +13,7 @@ export interface AccessPolicy {
   /** Absent while it is unknown. */
   readonly arn?: string;
   readonly isClusterWide: boolean;
+  readonly namespaces?: readonly string[];
   /** The resource of this stack that attaches it. */
   readonly resource?: Resource;
 }
@@ -62,6 +63,7 @@ export function readAccessEntry(inventory: Inventory, resource: Resource): Acces
   const policyOf = (policy: Value): AccessPolicy => ({
     arn: texts(policy, "policyArn")[0],
     isClusterWide: !texts(policy, "accessScope.type").includes("namespace"),
+    namespaces: texts(policy, "accessScope.namespaces"),
     resource,
   });
   const principal = principalOf(inventory, resource);

@@ -28,6 +28,15 @@ const viewPolicy = {
 };
 const ops = (inputs, ...policies) =>
   stack({ mode: MIXED, late: [r.accessEntry("ops", undefined, { inputs }), ...policies] });
+const ADMIN_ENTRY = "STANDARD access entry (admin), AmazonEKSClusterAdminPolicy on the cluster";
+const DEVS = { kubernetesGroups: ["devs"] };
+const scoped = (policy, ...namespaces) => ({
+  ...r.adminPolicy("ops", {
+    policyArn: VIEW_POLICY.replace("View", policy),
+    accessScope: namespaces.length > 0 ? { type: "namespace", namespaces } : { type: "cluster" },
+  }),
+  deleteBeforeReplace: true,
+});
 const dev = (...groups) => roles({ ...VIEWER("dev"), groups });
 
 const CASES = [
@@ -108,7 +117,7 @@ const CASES = [
     previewOf(stack({ mode: MIXED }), stack({ mode: MIXED, late: entries })),
     [
       'changes | nodes | node -> EC2_LINUX access entry | auto-scaling group "nodes"',
-      "gains | ops | STANDARD access entry (admin)",
+      `gains | ops | ${ADMIN_ENTRY}`,
     ],
   ],
   [
@@ -134,7 +143,23 @@ const CASES = [
   [
     "another policy on an access entry",
     previewOf(ops({}, viewPolicy), ops({}, r.adminPolicy("ops"))),
-    ["changes | ops | STANDARD access entry -> STANDARD access entry (admin)"],
+    [`changes | ops | STANDARD access entry, AmazonEKSViewPolicy on the cluster -> ${ADMIN_ENTRY}`],
+  ],
+  [
+    "Edit in two namespaces that becomes Admin on the cluster",
+    previewOf(ops(DEVS, scoped("Edit", "web", "api")), ops(DEVS, scoped("Admin"))),
+    [
+      "changes | ops | STANDARD access entry, group devs and AmazonEKSEditPolicy in namespaces api, web -> " +
+        "STANDARD access entry, group devs and AmazonEKSAdminPolicy on the cluster",
+    ],
+  ],
+  [
+    "a further namespace, which is secret",
+    previewOf(ops({}, scoped("Edit", "web")), ops({}, scoped("Edit", "web", r.secret("hush")))),
+    [
+      "changes | ops | STANDARD access entry, AmazonEKSEditPolicy in namespace web -> " +
+        "STANDARD access entry, AmazonEKSEditPolicy in some namespaces",
+    ],
   ],
   [
     "new groups on an access entry",
@@ -240,6 +265,19 @@ describe("a cluster in the JSON report", () => {
       ["loses", "changes", "gains", "keeps"],
     );
     assert.doesNotMatch(JSON.stringify(principals), /username/);
+  });
+
+  it("gives the policies of an access entry, with their scopes", async () => {
+    const { principals } = await clusterIn(
+      previewOf(ops({}, scoped("View", "web")), ops({}, scoped("View"))),
+    );
+    assert.deepEqual(
+      [principals[0].before.policies, principals[0].after.policies],
+      [
+        [{ arn: VIEW_POLICY, scope: "namespace", namespaces: ["web"] }],
+        [{ arn: VIEW_POLICY, scope: "cluster" }],
+      ],
+    );
   });
 
   it("is observed where a refresh has read its map", async () => {
