@@ -32,11 +32,24 @@ export function principalKey(arn: string): string {
   return withoutPath(arn).toLowerCase();
 }
 
+/** By the type of resource in an ARN. */
+const TAKEN_FOR_A_CALLER = new Map([
+  ["assumed-role", "a session, not its role"],
+  ["instance-profile", "an instance profile, not its role"],
+  ["instance", "an instance, not its role"],
+  ["nodegroup", "a node group, not its node role"],
+  ["autoscalinggroup", "an auto-scaling group, not its nodes' role"],
+  ["fargateprofile", "a Fargate profile, not its pod execution role"],
+  ["group", "an IAM group, not one of its users"],
+]);
+
 /** Why no caller can ever have this ARN, if that is so. */
 export function whyNeverMatches(arn: string): string | undefined {
   if (/\s/.test(arn)) return "holds white space";
   if (arn.includes("*")) return "holds a wildcard, and aws-auth has none";
-  if (/:assumed-role\//i.test(arn)) return "names a session, not its role";
+  const [, kind = ""] = /^arn:[^:]*:[^:]*:[^:]*:[^:]*:([\w-]+)[/:]/.exec(arn) ?? [];
+  const taken = TAKEN_FOR_A_CALLER.get(kind.toLowerCase());
+  if (taken) return `names ${taken}`;
   if (withoutPath(arn) !== arn) return "holds the role's path, which callers never present";
   const isCaller = /^arn:aws[\w-]*:(iam::\d+:(root$|role\/.|user\/.)|sts::\d+:federated-user\/.)/i;
   return isCaller.test(arn) ? undefined : "is not the ARN of an IAM role or user";

@@ -6,11 +6,16 @@ import { isNodeEntry } from "../../model/aws-auth/node-entry";
 import type { Change } from "../../model/change/change";
 import type { Warning } from "../rule";
 
-/** A manifest shows no nodes, and no mode. A null or faulty mapRoles is an error already. */
+/**
+ * A manifest shows no nodes, and no mode. A null or faulty mapRoles is an error already, and a node entry
+ * that never matches has a warning that says why.
+ */
 function check(change: Change): Problem[] {
-  const { mapRoles, usable } = change.after.map;
+  const { map } = change.after;
+  const { mapRoles } = map;
+  const hasNodeEntry = map.entries.some((entry) => isNodeEntry(map.entryFor(entry.arn) ?? entry));
   const isError = (mapRoles.isPresent && mapRoles.blank) || mapRoles.faults.length > 0;
-  if (!change.plan.run.isManifest || isError || usable.some(isNodeEntry)) return [];
+  if (!change.plan.run.isManifest || isError || hasNodeEntry) return [];
   return [
     {
       harm: say`The manifest gives ${mapName(change)} no node entry. That is right only if access entries cover all its nodes.`,

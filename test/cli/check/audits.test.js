@@ -67,6 +67,13 @@ describe("check, on a manifest", () => {
       dump(manifestOf({ mapRoles: dump([EC2("nodes"), ADMIN("team/ops")]) })),
       [0, "warning entry-never-matches"],
     ],
+    ...["eks:us-west-2:111122223333:nodegroup/shop/web/0ac1", "iam::111122223333:role/team/nodes"].map(
+      (arn) => [
+        `${arn} as the only node entry`,
+        manifestOf({ mapRoles: dump([{ ...EC2("nodes"), rolearn: `arn:aws:${arn}` }]) }),
+        [0, "warning entry-never-matches"],
+      ],
+    ),
     ["an empty list in mapRoles", manifestOf({ mapRoles: "[]" }), [0, "warning no-node-entry"]],
     ["a manifest with no data", manifestOf(undefined), [0, "warning no-node-entry"]],
     ["administrators only", manifestOf({ mapRoles: dump([ADMIN("ops")]) }), [0, "warning no-node-entry"]],

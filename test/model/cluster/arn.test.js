@@ -28,9 +28,20 @@ describe("ARNs", () => {
     ["role/a b", /white space/],
     ["role/*", /wildcard/],
     ["assumed-role/a/b", /names a session/],
+    ["instance-profile/a", /names an instance profile/],
+    ["group/a", /names an IAM group/],
     ["role/a/b", /holds the role's path/],
   ]) {
     it(`says why no caller matches ${name}`, () => assert.match(whyNeverMatches(`${IAM}:${name}`), cause));
+  }
+
+  for (const [arn, cause] of [
+    ["eks:us-west-2:111122223333:nodegroup/shop/web/0ac1", /names a node group/],
+    ["eks:us-west-2:111122223333:fargateprofile/shop/pods/0ac1", /names a Fargate profile/],
+    ["autoscaling:us-west-2:111122223333:autoScalingGroup:0ac1:autoScalingGroupName/web", /auto-scaling/],
+    ["ec2:us-west-2:111122223333:instance/i-0ac1", /names an instance,/],
+  ]) {
+    it(`says what ${arn} is`, () => assert.match(whyNeverMatches(`arn:aws:${arn}`), cause));
   }
 
   it("strips the path of a role, and of nothing else", () => {
@@ -59,7 +70,7 @@ describe("ARNs", () => {
     `${IAM}:role/`,
     `${IAM}:rooted`,
     `x${IAM}:root`,
-    `${IAM}:group/a`,
+    `${IAM}:policy/a`,
     "arn:aws:iam::ACCOUNT:user/a",
   ]) {
     it(`lets no caller match ${arn}`, () =>
