@@ -1,6 +1,6 @@
 // What `doctor` prints.
 import type { Diagnosis, Repair } from "./diagnosis";
-import { quote, visible } from "../../policies/findings/quote";
+import { quote, shellWord, visible } from "../../policies/findings/quote";
 import {
   block,
   capitalise,
@@ -20,10 +20,6 @@ export interface Delivery {
   readonly file?: string;
   /** The cluster whose repair the file now holds. */
   readonly written?: Diagnosis;
-}
-
-function shellWord(file: string): string {
-  return /^[\w./][\w./-]*$/.test(file) ? file : visible(`'${file.replaceAll("'", `'\\''`)}'`);
 }
 
 const HOW: Record<Repair["manifest"]["verb"], string> = {

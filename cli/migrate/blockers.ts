@@ -7,6 +7,10 @@ import { keepsLiveValue } from "../../policies/model/aws-auth/declaration";
 import type { Change } from "../../policies/model/change/change";
 import type { Move } from "./moves";
 import { hasEntryFor } from "../../policies/model/effects/principals";
+import type { Failure } from "../../policies/model/pulumi/run";
+import type { Warning } from "../../policies/rules/rule";
+import { accountUnreadable } from "../../policies/rules/warnings/account-unreadable";
+import { clusterUnreadable } from "../../policies/rules/warnings/cluster-unreadable";
 import { holderName } from "./shown";
 
 export interface Blocker {
@@ -57,23 +61,55 @@ function unmovableKeys(change: Change): Blocker[] {
 }
 
 export function blockersIn(change: Change, moves: readonly Move[]): Blocker[] {
-  if (change.after.mode === "API") return [];
   return [...stuckPrincipals(change, moves), ...driftedMappings(change, moves), ...unmovableKeys(change)];
 }
 
-/** The map may hold mappings that nothing here shows. */
-export function unseenMap({ evidence: { live, account }, after }: Change): Blocker | undefined {
-  const unseen = (cause: Text) => ({ name: "aws-auth", cause });
-  if (live.state === "unreadable") {
-    return unseen(
-      say`The live map may hold other mappings, and cannot be read: ${live.failure.cause}. ${live.failure.cure}`,
-    );
+/** Evidence that could show someone whom the last two steps would shut out. */
+export interface Unread extends Failure {
+  readonly name: string;
+  /** Silencing these accepts the risk. */
+  readonly warnings: readonly string[];
+}
+
+export const isOffline = ({ evidence: { live, account } }: Change): boolean =>
+  live.state === "unread" && account.state === "unread";
+
+const NO_WAY_IN = {
+  cause: "the stack has no Kubernetes provider for the cluster, and AWS gave no kubeconfig",
+  cure: "Run where AWS can be read, or in the stack that declares the map.",
+};
+const NO_NAME = {
+  cause: "nothing in the stack names the cluster",
+  cure: "Run in a stack that holds the cluster, or whose kubeconfig gives its name.",
+};
+
+export function unreadIn(change: Change): Unread[] {
+  const { live, account } = change.evidence;
+  if (isOffline(change)) {
+    return [
+      {
+        name: "aws-auth",
+        cause:
+          "The live map and AWS were not read, and may show mappings, nodes or access entries that the files do not.",
+        cure: "Run `aws-auth-guard migrate` without a file, where the cluster and AWS can be reached.",
+        warnings: [clusterUnreadable.id, accountUnreadable.id],
+      },
+    ];
   }
-  if (live.state !== "unread" || after.map.mapRoles.isPresent) return undefined;
-  return unseen(
-    account.state === "unreadable"
-      ? say`This stack does not declare mapRoles, and AWS gives no way to the cluster: ${account.failure.cause}. ${account.failure.cure}`
-      : say`This stack does not declare mapRoles, and the live map has not been read. Run \`aws-auth-guard migrate\`
-          without a file, where kubectl and the AWS CLI reach the cluster.`,
-  );
+  const unread = (name: string, { id }: Warning, lead: string, { cause, cure }: Failure): Unread[] => [
+    { name, cause: `${lead}, and cannot be read: ${cause}.`, cure, warnings: [id] },
+  ];
+  const ofMap = live.state === "unreadable" ? live.failure : live.state === "unread" && NO_WAY_IN;
+  const ofAws = account.state === "unreadable" ? account.failure : account.state === "unread" && NO_NAME;
+  return [
+    ...(ofMap ? unread("aws-auth", clusterUnreadable, "The live map may hold other mappings", ofMap) : []),
+    ...(ofAws
+      ? unread("AWS", accountUnreadable, "AWS may show other nodes, or lack an access entry", ofAws)
+      : []),
+  ];
+}
+
+export function blockerFor({ name, cause, cure, warnings }: Unread): Blocker {
+  const ids = warnings.map((id) => `\`${id}\``).join(" and ");
+  return { name, cause: say`${cause} ${cure} To accept the risk, silence ${ids} in \`--config\`.` };
 }

@@ -1,15 +1,13 @@
 // `aws-auth-guard migrate`: says which step takes each cluster further from aws-auth. It changes nothing.
 import type { Command } from "commander";
-import { Configuration } from "../../policies/config/configuration";
 import type { Settings } from "../../policies/config/settings";
-import { type MigrationPlan, migrationPlanOf } from "./plan";
-import { Pipeline } from "../../policies/pipeline/pipeline";
+import { type Migration, migrationOf } from "./plan";
 import { quote } from "../../policies/findings/quote";
-import { auditOf } from "../../policies/model/stack/survey";
 import { CannotJudge, misuse } from "../cannot-judge";
 import { weighHiddenValues } from "../hidden-values";
 import { readSettings } from "../input/config";
 import { readCurrentStack } from "../input/current-stack";
+import { deployedChanges } from "../input/deployed-changes";
 import type { Input } from "../input/input";
 import { readSavedFile } from "../input/recognise";
 import { MIGRATION_FORMATS } from "./text";
@@ -17,31 +15,24 @@ import { displayOf, print } from "../report/output";
 
 const DESCRIPTION =
   "Say which step takes each cluster from aws-auth to access entries, and print its code. Reads the current " +
-  "stack with its live map and AWS account, or a stack export alone. Changes nothing. Exits 1 if something cannot move.";
+  "stack with its live map and AWS account, or a stack export alone. Changes nothing. Exits 1 on a blocker.";
 
 const USAGE = "[options] [FILE|-] [-- PULUMI ARGS]";
 
-export async function plansFor(evidence: Input, settings: Settings): Promise<MigrationPlan[]> {
-  const { kind, subject, sources, language, stack, whyHidden } = evidence;
+export async function migrationsFor(evidence: Input, settings: Settings): Promise<Migration[]> {
+  const { kind, subject, sources, whyHidden } = evidence;
   if (!("audited" in subject) || kind === "manifest") {
     const what =
       kind === "manifest" ? "A manifest does not show its cluster" : "A preview is not what is deployed";
     throw new CannotJudge(`${what}. Give migrate the output of \`pulumi stack export\`, or no file.`);
   }
-  const subjects = auditOf(subject.audited, { language, environment: process.env }).filter(
-    ({ cluster }) => !cluster.resource?.awaitingDeletion,
-  );
-  const { changes, hasFailed } = await new Pipeline(sources).evaluate(
-    subjects,
-    new Configuration(settings.options, stack),
-  );
-  if (hasFailed) throw new CannotJudge("The guard failed on a cluster. Please report this as a bug.");
+  const { changes, configuration } = await deployedChanges(evidence, settings);
   const cure = sources
     ? whyHidden.cure
     : "Run `pulumi stack export --show-secrets | aws-auth-guard migrate -`.";
   const [missing] = weighHiddenValues(evidence, changes).missing;
   if (missing) throw new CannotJudge(`${String(missing.cause)} ${cure}`);
-  return changes.map(migrationPlanOf);
+  return changes.map((change) => migrationOf(change, configuration));
 }
 
 /** Commander does not tell which arguments stood before `--`. */
@@ -65,9 +56,9 @@ async function migrate(
   if (config === "-" && file === "-") throw misuse("Only one file can come from standard input.");
   const settings = await readSettings(config);
   const evidence = await (file === undefined ? readCurrentStack(pulumiArgs) : readSavedFile(file));
-  const plans = await plansFor(evidence, settings);
-  await print(write(plans, displayOf(process.stdout)));
-  process.exitCode = plans.some(({ blockers }) => blockers.length > 0) ? 1 : 0;
+  const migrations = await migrationsFor(evidence, settings);
+  await print(write(migrations, displayOf(process.stdout)));
+  process.exitCode = migrations.some(({ blockers }) => blockers.length > 0) ? 1 : 0;
 }
 
 export function define(command: Command): void {

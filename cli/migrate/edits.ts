@@ -1,30 +1,22 @@
-// The edits that set the mode, add access entries, and make the switch.
+// What to change in the program for a migration's next step.
 import { advice, grant } from "../../policies/findings/fixes";
 import type { MigrationEdit } from "./edit";
 import { hides, resourceName } from "../../policies/findings/names";
 import { list, quoted, say } from "../../policies/findings/text";
 import { splitPath } from "../../policies/model/aws-auth/declaration";
 import type { Change } from "../../policies/model/change/change";
-import type { MoveThat } from "./moves";
-import type { Mode } from "../../policies/model/cluster/cluster";
-import { parentTypeOf, type Resource } from "../../policies/model/pulumi/resource";
+import type { Move } from "./moves";
+import { type Mode, modeOf } from "../../policies/model/cluster/cluster";
 import { isFields } from "../../policies/model/pulumi/value";
-import { declarationsIn, takesInstanceRoles } from "./removal";
+import { collisionEdits, isLibraryCluster, libraryMappings, ownCluster } from "./library";
+import type { Migration } from "./plan";
+import { declarationsIn, removalEdits } from "./removal";
 import { holderName, maskedSpec, SECRET } from "./shown";
 
+const MIXED = "API_AND_CONFIG_MAP";
 const CREATOR_PATH = "accessConfig.bootstrapClusterCreatorAdminPermissions";
 
-/** Undefined where the stack only reads the cluster, or refers to it. */
-export function ownCluster({ cluster: { resource } }: Change): Resource | undefined {
-  return resource?.external ? undefined : resource;
-}
-
-export function isLibraryCluster(change: Change): boolean {
-  const cluster = ownCluster(change);
-  return cluster !== undefined && parentTypeOf(cluster) === "eks:index:Cluster";
-}
-
-export function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
+function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
   const own = ownCluster(change);
   const ignored = (own?.ignoreChanges ?? []).map((path) => splitPath(path).join("."));
   const hasAccessConfig = isFields(own?.inputs.accessConfig);
@@ -39,8 +31,9 @@ export function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
   ];
 }
 
-export function entryEdits(change: Change, moves: readonly MoveThat<"to-move">[]): MigrationEdit[] {
+function entryEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
   return moves.flatMap((move): MigrationEdit[] => {
+    if (move.is !== "to-move") return [];
     const { principal, spec } = move;
     const isHidden = (value: string | undefined) => !!value && hides(change, value);
     const fix = grant(change, principal, maskedSpec(change, spec));
@@ -57,22 +50,54 @@ export function entryEdits(change: Change, moves: readonly MoveThat<"to-move">[]
 }
 
 /** Once the cluster ignores the map, nothing is lost with it. */
-export function retirementEdits(change: Change, when: string): MigrationEdit[] {
+function retirementEdits(change: Change, when: string): MigrationEdit[] {
   const names = declarationsIn(change).flatMap(({ isFromEksLibrary, resource }) =>
     isFromEksLibrary ? [] : resourceName(resource),
   );
   return names.length > 0 ? [advice(say`${when}, remove ${list(names)} from the program.`)] : [];
 }
 
-export function switchEdits(change: Change): MigrationEdit[] {
-  const emptied: MigrationEdit = {
-    kind: "set-library-mappings",
-    mappings: [],
-    emptiesInstanceRoles: takesInstanceRoles(change),
-  };
+function switchEdits(change: Change): MigrationEdit[] {
   return [
     ...modeEdits(change, "API"),
-    ...(isLibraryCluster(change) ? [emptied] : []),
+    ...(isLibraryCluster(change) ? libraryMappings(change, []) : []),
     ...retirementEdits(change, ownCluster(change) ? "In the same update" : "Only after that"),
   ];
+}
+
+function enablingEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
+  // Nothing here will ever show that another stack has taken the step, unless this one has an access entry.
+  const isBlind = !change.cluster.resource && change.evidence.account.state !== "read";
+  const entries = isBlind ? entryEdits(change, moves) : [];
+  return [
+    ...modeEdits(change, MIXED),
+    ...collisionEdits(change),
+    ...(entries.length > 0
+      ? [advice("Once the cluster is in that mode, go on in this stack."), ...entries]
+      : []),
+  ];
+}
+
+/** All of them go into one update. */
+export function editsFor({ change, moves, next }: Migration): MigrationEdit[] {
+  const own = ownCluster(change);
+  // Someone has changed the mode outside the program.
+  const lags = own !== undefined && modeOf(own) !== change.after.mode;
+  const catchUp = lags ? modeEdits(change, MIXED) : [];
+  switch (next) {
+    case "enable-access-entries":
+      return enablingEdits(change, moves);
+    case "add-access-entries": {
+      const entries = entryEdits(change, moves);
+      return [...catchUp, ...(entries.length > 0 ? collisionEdits(change) : []), ...entries];
+    }
+    case "remove-mappings":
+      return [...catchUp, ...removalEdits(change, moves)];
+    case "switch-to-api":
+      return switchEdits(change);
+    case "done":
+      return lags
+        ? [...switchEdits(change), ...collisionEdits(change)]
+        : retirementEdits(change, "When you like");
+  }
 }

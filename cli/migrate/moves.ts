@@ -108,7 +108,6 @@ function progressOf(change: Change, rules: AccessRules, holder: Holder): Progres
 
 /** One move for each mapping in force, and for each node role that has none. */
 export function movesIn(change: Change): Move[] {
-  if (change.after.mode === "API") return [];
   const rules = rulesInForce(change);
   return holdersIn(change).map((holder) => ({ ...holder, ...progressOf(change, rules, holder) }));
 }

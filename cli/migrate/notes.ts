@@ -1,5 +1,4 @@
 // What to know, or to check by hand, before a step.
-import { LOOK } from "../../policies/findings/fixes";
 import { capitalise, list, type Part, say, type Text } from "../../policies/findings/text";
 import { usernameOf } from "../../policies/model/access/access";
 import { convert } from "../../policies/model/access/conversion";
@@ -8,11 +7,9 @@ import type { Change } from "../../policies/model/change/change";
 import { isFargate, type Move } from "./moves";
 import { administrators } from "../../policies/model/effects/principals";
 import { whyNeverMatches, withoutPath } from "../../policies/model/cluster/arn";
-import { isLibraryCluster } from "./edits";
+import { isLibraryCluster } from "./library";
+import { type Migration, type Next, takesAway } from "./plan";
 import { holderName } from "./shown";
-
-export type Next =
-  "enable-access-entries" | "add-access-entries" | "remove-mappings" | "switch-to-api" | "done";
 
 const LIST_ENTRIES = "`aws eks list-access-entries --cluster-name CLUSTER_NAME`";
 
@@ -21,21 +18,14 @@ type About = (test: (move: Move) => boolean, sentence: (names: Text) => Text) =>
 
 const when = (isSo: boolean, note: Part): Text[] => (isSo ? [say`${note}`] : []);
 
-function onEvidence({ evidence: { live, account }, after, cluster }: Change, next: Next): Text[] {
-  const isFinal = next === "remove-mappings" || next === "switch-to-api";
+function onEvidence({ change, unconfirmed, unread }: Migration): Text[] {
   return [
-    ...(account.state === "unreadable"
-      ? [say`AWS was not read: ${account.failure.cause}. ${account.failure.cure}`]
-      : []),
     ...when(
-      !cluster.resource && account.state !== "read",
+      !change.cluster.resource && change.evidence.account.state !== "read",
       "The cluster is not this stack's and AWS was not read, so its mode may be further on than shown.",
     ),
-    ...when(
-      live.state === "unread" && after.map.mapRoles.isPresent,
-      say`This rests on the map as the state stores it. ${isFinal ? "Do not take this step until" : "Before you remove any mapping, see that"}
-        \`aws-auth-guard migrate\`, without a file, or ${LOOK} shows that the cluster has no other mappings.`,
-    ),
+    // Where it holds a step back, it is a blocker.
+    ...(unconfirmed ? [] : unread.map(({ cause, cure }) => say`${cause} ${cure}`)),
   ];
 }
 
@@ -120,7 +110,8 @@ function onLeaving(change: Change, next: Next, about: About): Text[] {
   ];
 }
 
-export function notesOn(change: Change, moves: readonly Move[], next: Next): Text[] {
+export function notesOn(migration: Migration): Text[] {
+  const { change, moves, next } = migration;
   if (next === "done") return [];
   const about: About = (test, sentence) => {
     const names = moves.filter(test).map((move) => holderName(change, move));
@@ -130,13 +121,13 @@ export function notesOn(change: Change, moves: readonly Move[], next: Next): Tex
   const dead = map.entries.filter(({ arn }) => whyNeverMatches(arn) && !map.entryFor(arn)).length;
   const isAdding = next === "add-access-entries" && moves.some(({ is }) => is === "to-move");
   return [
-    ...(next === "enable-access-entries" ? onEnabling(change, about) : []),
+    ...(change.after.mode === "CONFIG_MAP" ? onEnabling(change, about) : []),
     ...(isAdding ? onAdding(change, about) : []),
-    ...(next === "remove-mappings" || next === "switch-to-api" ? onLeaving(change, next, about) : []),
+    ...(takesAway(next) ? onLeaving(change, next, about) : []),
     ...when(
       dead > 0,
       `Mappings that no caller can match give no access, and get no access entry. The map has ${dead}.`,
     ),
-    ...onEvidence(change, next),
+    ...onEvidence(migration),
   ];
 }

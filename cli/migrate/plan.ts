@@ -1,87 +1,49 @@
-// A view of a Change: which step takes its cluster further from aws-auth, with the edits for that step.
-import { advice } from "../../policies/findings/fixes";
-import type { MigrationEdit } from "./edit";
-import { arnOfPrincipal, clusterName, shownClusterName } from "../../policies/findings/names";
-import { renderEdit } from "./render";
-import { capitalise, type Text } from "../../policies/findings/text";
-import type { AccessEntrySpec } from "../../policies/model/access/conversion";
+// A view of a Change: which step takes its cluster further from aws-auth, and what stands in the way.
+import type { Configuration } from "../../policies/config/configuration";
 import type { Change } from "../../policies/model/change/change";
+import { type Blocker, blockerFor, blockersIn, type Unread, unreadIn } from "./blockers";
+import { awaitsLibrary } from "./library";
 import { type Move, movesIn } from "./moves";
-import { type Mode, modeOf } from "../../policies/model/cluster/cluster";
-import { type Blocker, blockersIn, unseenMap } from "./blockers";
-import { entryEdits, isLibraryCluster, modeEdits, ownCluster, retirementEdits, switchEdits } from "./edits";
-import { type Next, notesOn } from "./notes";
-import { removalEdits } from "./removal";
-import { masked, maskedSpec, SECRET } from "./shown";
+import { leavingMappings } from "./removal";
 
-export interface MigrationPlan {
-  readonly name: string;
-  readonly title: Text;
-  readonly mode: Mode;
+export const STEPS = [
+  "enable-access-entries",
+  "add-access-entries",
+  "remove-mappings",
+  "switch-to-api",
+  "done",
+] as const;
+export type Next = (typeof STEPS)[number];
+
+export interface Migration {
+  readonly change: Change;
+  readonly moves: readonly Move[];
   readonly next: Next;
-  /** Those still to make, other than EKS's own. */
-  readonly accessEntries: readonly ({ readonly principalArn: string } & AccessEntrySpec)[];
+  /** The later step that the evidence at hand points to, and that only unread evidence holds back. */
+  readonly unconfirmed?: Next;
   readonly blockers: readonly Blocker[];
-  /** What to change for the next step, in one update. */
-  readonly instructions: readonly Text[];
-  readonly notes: readonly Text[];
+  readonly unread: readonly Unread[];
 }
 
-interface Step {
-  readonly next: Next;
-  readonly edits: readonly MigrationEdit[];
-  /** Why the step is held back, although every known principal has moved. */
-  readonly heldBy?: Blocker;
+export const takesAway = (next: Next): boolean => next === "remove-mappings" || next === "switch-to-api";
+
+function nextFor(change: Change, moves: readonly Move[], isBlocked: boolean): Next {
+  if (change.after.mode === "CONFIG_MAP" || awaitsLibrary(change)) return "enable-access-entries";
+  if (isBlocked || moves.some(({ is }) => is === "to-move")) return "add-access-entries";
+  return leavingMappings(change, moves).length > 0 ? "remove-mappings" : "switch-to-api";
 }
 
-const MIXED = "API_AND_CONFIG_MAP";
-const toMove = (moves: readonly Move[]) => moves.filter((move) => move.is === "to-move");
-
-function enabling(change: Change, moves: readonly Move[]): Step {
-  // Nothing here will ever show that another stack has taken the step, unless this one has an access entry.
-  const isBlind = !change.cluster.resource && change.evidence.account.state !== "read";
-  const entries = isBlind ? entryEdits(change, toMove(moves)) : [];
-  const later =
-    entries.length > 0 ? [advice("Once the cluster is in that mode, go on in this stack."), ...entries] : [];
-  return { next: "enable-access-entries", edits: [...modeEdits(change, MIXED), ...later] };
-}
-
-function stepFor(change: Change, moves: readonly Move[], isBlocked: boolean): Step {
-  const { mode } = change.after;
-  const own = ownCluster(change);
-  // Someone has changed the mode outside the program.
-  const lags = own !== undefined && modeOf(own) !== mode;
-  if (mode === "API")
-    return { next: "done", edits: lags ? switchEdits(change) : retirementEdits(change, "When you like") };
-  if (mode === "CONFIG_MAP" || (lags && isLibraryCluster(change))) return enabling(change, moves);
-
-  const catchUp = lags ? modeEdits(change, mode) : [];
-  const entries = entryEdits(change, toMove(moves));
-  const heldBy = entries.length === 0 ? unseenMap(change) : undefined;
-  if (entries.length > 0 || isBlocked || heldBy)
-    return { next: "add-access-entries", edits: [...catchUp, ...entries], heldBy };
-  const removal = removalEdits(change, moves);
-  return removal.length > 0
-    ? { next: "remove-mappings", edits: [...catchUp, ...removal] }
-    : { next: "switch-to-api", edits: switchEdits(change) };
-}
-
-export function migrationPlanOf(change: Change): MigrationPlan {
+export function migrationOf(change: Change, { ruleOptions: { silence } }: Configuration): Migration {
+  // No cluster leaves API mode, so no further evidence could show otherwise.
+  if (change.after.mode === "API") return { change, moves: [], next: "done", blockers: [], unread: [] };
   const moves = movesIn(change);
   const blockers = blockersIn(change, moves);
-  const { next, edits, heldBy } = stepFor(change, moves, blockers.length > 0);
-  const unseen = heldBy || next === "done" ? undefined : unseenMap(change);
-  return {
-    name: shownClusterName(change) ?? String(clusterName(change)),
-    title: capitalise(clusterName(change)),
-    mode: change.after.mode,
-    next,
-    accessEntries: toMove(moves).map(({ principal, spec }) => {
-      const arn = arnOfPrincipal(change, principal);
-      return { principalArn: arn === undefined ? SECRET : masked(change, arn), ...maskedSpec(change, spec) };
-    }),
-    blockers: heldBy ? [...blockers, heldBy] : blockers,
-    instructions: edits.map((edit) => renderEdit(edit, change.plan.run.language)),
-    notes: [...notesOn(change, moves, next), ...(unseen ? [unseen.cause] : [])],
-  };
+  const next = nextFor(change, moves, blockers.length > 0);
+  const unread = unreadIn(change);
+  const held = unread
+    .filter(({ warnings }) => takesAway(next) && !warnings.every((id) => silence.includes(id)))
+    .map(blockerFor);
+  return held.length > 0
+    ? { change, moves, next: "add-access-entries", unconfirmed: next, blockers: held, unread }
+    : { change, moves, next, blockers, unread };
 }

@@ -11,28 +11,11 @@ import type { Change } from "../../policies/model/change/change";
 import { isFargate, type Move } from "./moves";
 import { whyDataReplaces } from "../../policies/model/steps/step";
 import { principalKey, withoutPath } from "../../policies/model/cluster/arn";
-import { nameOf, parentTypeOf, parseUrn, type Resource } from "../../policies/model/pulumi/resource";
+import { libraryMappings, libraryRole } from "./library";
+import type { Role } from "../../policies/model/nodes/role";
 import { holderName } from "./shown";
 
 const KEYS = ["mapRoles", "mapUsers"] as const;
-
-/** eks.Cluster gives its default role, or its instanceRole, an access entry, and maps it until the switch. */
-function libraryOwnRole({ after }: Change): string | undefined {
-  return after.entries.all.find(
-    ({ resource }) =>
-      resource &&
-      parentTypeOf(resource) === "eks:index:Cluster" &&
-      nameOf(resource).endsWith("-defaultNodeGroupInstanceRole"),
-  )?.key;
-}
-
-/** Given any instanceRoles, eks.Cluster deletes its default role, and it refuses them beside an instanceRole. */
-export function takesInstanceRoles(change: Change): boolean {
-  const { plan, cluster } = change;
-  const component = parseUrn(cluster.resource?.parent ?? "").name;
-  const isDefault = (role: Resource) => nameOf(role) === `${component}-instanceRole-role`;
-  return !libraryOwnRole(change) && !plan.after.inventory.ofKind("role").some(isDefault);
-}
 
 export function declarationsIn({ map }: Change): Declaration[] {
   return map.steps.flatMap(({ after }) => after ?? []);
@@ -40,7 +23,7 @@ export function declarationsIn({ map }: Change): Declaration[] {
 
 /** A mapping is the safety net under an access entry that has not been seen. */
 const stays = (move: Move) => move.is === "left-to-eks" || isFargate(move);
-const keyOfMove = ({ principal: { arn } }: Move) => arn && principalKey(arn);
+const isOf = (role: Role | undefined, { principal }: Move) => !!role && principal.role?.key === role.key;
 
 /** A state does not show what EKS has written since, so there it is taken to be what EKS documents. */
 function keptMapping(change: Change, move: Move): NewMapping[] {
@@ -59,12 +42,9 @@ const writtenKeys = (declaration: Declaration) =>
 
 function rewrite(change: Change, declaration: Declaration, kept: readonly Move[]): MigrationEdit[] {
   const { resource, provider, isFromEksLibrary, isForced } = declaration;
-  const own = libraryOwnRole(change);
-  const mappings = kept
-    .filter((move) => !isFromEksLibrary || keyOfMove(move) !== own)
-    .flatMap((move) => keptMapping(change, move));
-  if (isFromEksLibrary)
-    return [{ kind: "set-library-mappings", mappings, emptiesInstanceRoles: takesInstanceRoles(change) }];
+  const own = isFromEksLibrary ? libraryRole(change) : undefined;
+  const mappings = kept.filter((move) => !isOf(own, move)).flatMap((move) => keptMapping(change, move));
+  if (isFromEksLibrary) return libraryMappings(change, mappings);
   const conflicts =
     provider.appliesServerSide && !isForced && change.roles.some((role) => role.isMappedByEks);
   return [
@@ -91,21 +71,29 @@ function byHand(change: Change, moves: readonly Move[]): MigrationEdit[] {
   ];
 }
 
-/** Empty once the map holds only what stays until the switch. Every principal must have moved. */
-export function removalEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
-  const kept = moves.filter(stays);
-  const staying = new Set([libraryOwnRole(change), ...kept.map(keyOfMove)]);
-  const goes = ({ arn }: Entry) => !staying.has(principalKey(arn));
-  const declarations = declarationsIn(change);
-  const written = declarations.filter((declaration) =>
-    declaration.map.usable.some((entry) => goes(entry) && writtenKeys(declaration).includes(entry.key)),
+const writtenMappings = (declaration: Declaration) =>
+  declaration.map.usable.filter(({ key }) => writtenKeys(declaration).includes(key));
+
+/** Empty once the map, and the program, hold only what stays until the switch. Every principal must have moved. */
+export function leavingMappings(change: Change, moves: readonly Move[]): Entry[] {
+  const own = libraryRole(change);
+  const staying = moves.filter((move) => stays(move) || isOf(own, move));
+  const keys = new Set(staying.map(({ principal: { arn } }) => arn && principalKey(arn)));
+  return [...change.after.map.usable, ...declarationsIn(change).flatMap(writtenMappings)].filter(
+    ({ arn }) => !keys.has(principalKey(arn)),
   );
+}
+
+export function removalEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
+  const leaving = new Set(leavingMappings(change, moves).map(({ arn }) => arn));
+  const goes = ({ arn }: Entry) => leaving.has(arn);
+  const declarations = declarationsIn(change);
+  const written = declarations.filter((declaration) => writtenMappings(declaration).some(goes));
   const keys = written.flatMap(writtenKeys);
   const left = moves.filter(({ mapping }) => mapping && goes(mapping) && !keys.includes(mapping.key));
-  if (written.length + left.length === 0) return [];
   return [
     ...declarations.filter(whyDataReplaces).map(makeMutable),
-    ...written.flatMap((declaration) => rewrite(change, declaration, kept)),
+    ...written.flatMap((declaration) => rewrite(change, declaration, moves.filter(stays))),
     ...byHand(change, left),
   ];
 }

@@ -28,3 +28,8 @@ export function visible(line: string): string {
 export function quote(name: string): string {
   return visible(JSON.stringify(name.length > MAX_NAME ? `${name.slice(0, MAX_NAME)}…` : name));
 }
+
+/** One argument of a command, as a POSIX shell reads it back. */
+export function shellWord(word: string): string {
+  return /^[\w./][\w./-]*$/.test(word) ? word : visible(`'${word.replaceAll("'", `'\\''`)}'`);
+}

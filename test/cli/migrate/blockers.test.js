@@ -1,7 +1,7 @@
 const assert = require("node:assert/strict");
 const r = require("../../support/resources");
 const { transcriptIn } = require("../../support/transcript");
-const { account, late, live, mixed, plan, UNREADABLE } = require("./support");
+const { account, late, live, mixed, plan } = require("./support");
 
 const { accessEntry, ADMIN, adminPolicy, USER, VIEWER, WIN } = r;
 
@@ -40,14 +40,6 @@ describe("a migration's blockers", () => {
       late([], { roles: [ADMIN("a")] }),
       /cluster does not/,
       { live: live({ mapRoles: [] }) },
-    ],
-    ["a live map that cannot be read", late([]), /^aws-auth .*timed out/, { live: UNREADABLE }],
-    ["a map that is declared elsewhere", late([], { map: false }), /^aws-auth .*not been read/],
-    [
-      "a map that is declared elsewhere, while AWS does not answer",
-      late([], { map: false }),
-      /AWS gives no way/,
-      { account: UNREADABLE },
     ],
     [
       "an ARN where mapAccounts takes an ID",

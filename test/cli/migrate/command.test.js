@@ -1,5 +1,5 @@
 const assert = require("node:assert/strict");
-const { ADMIN, ADMIN_POLICY, arnOf, EC2, stack } = require("../../support/resources");
+const { accessEntry, ADMIN, ADMIN_POLICY, arnOf, EC2, stack } = require("../../support/resources");
 const { assertRefused, exportOf, gate, manifestOf, previewOf } = require("../support");
 
 const migrate = (document, ...args) => gate(["migrate", "-", ...args], { input: JSON.stringify(document) });
@@ -24,7 +24,18 @@ describe("aws-auth-guard migrate", function () {
       accessEntries,
       blockers: [],
     };
-    assert.deepEqual([code, JSON.parse(stdout)], [0, { version: 1, clusters: [cluster] }]);
+    const document = JSON.parse(stdout);
+    const { missing } = document.clusters[0];
+    assert.deepEqual([code, document], [0, { version: 1, clusters: [{ ...cluster, missing }] }]);
+    assert.match(missing[0].cure, /without a file/);
+  });
+
+  it("leaves the last two steps to a run that can see the cluster, and exits with 1", () => {
+    const moved = stack({ mode: "API_AND_CONFIG_MAP", roles: [], late: [accessEntry("nodes", "EC2_LINUX")] });
+    const { code, stdout } = migrate(exportOf(moved));
+    assert.equal(code, 1);
+    assert.match(stdout, /as far as the files show.\nStep 4 of 4 may be next/);
+    assert.doesNotMatch(stdout, /authenticationMode/);
   });
 
   it("exits with 1 when something cannot move", () => {

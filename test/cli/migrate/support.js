@@ -1,7 +1,8 @@
 // Plans a migration as `aws-auth-guard migrate` does, from the usual stack.
-const { plansFor } = require("../../../dist/cli/migrate/command");
+const { migrationsFor } = require("../../../dist/cli/migrate/command");
 const { recognise } = require("../../../dist/cli/input/recognise");
 const { MIGRATION_FORMATS } = require("../../../dist/cli/migrate/text");
+const { notesOn } = require("../../../dist/cli/migrate/notes");
 const { parseSettings } = require("../../../dist/policies/config/settings");
 const { everythingAbout } = require("../../../dist/policies/model/queries/needs");
 const { exportOf } = require("../support");
@@ -40,14 +41,18 @@ function account(entries, more) {
   };
 }
 
+const silencing = (...silence) => ({ "aws-auth-hazards": { silence } });
+/** Most cases bring only the evidence that they are about. */
+const ACCEPTING = silencing("cluster-unreadable", "account-unreadable");
+
 /** The one cluster's JSON, with the text beside it. */
-async function plan(settings, { language, columns, ...outside } = {}) {
+async function plan(settings, { language, columns, config = ACCEPTING, ...outside } = {}) {
   const sources = { needs: everythingAbout };
   for (const [name, answer] of Object.entries(outside)) sources[name] = async () => answer;
   const evidence = recognise(JSON.stringify(exportOf(r.stack(settings))));
-  const plans = await plansFor({ ...evidence, language, sources }, parseSettings(""));
-  const [json, text] = ["json", "text"].map((format) => MIGRATION_FORMATS.get(format)(plans, { columns }));
-  return { ...JSON.parse(json).clusters[0], notes: plans[0].notes.map(String), text };
+  const all = await migrationsFor({ ...evidence, language, sources }, parseSettings(JSON.stringify(config)));
+  const [json, text] = ["json", "text"].map((format) => MIGRATION_FORMATS.get(format)(all, { columns }));
+  return { ...JSON.parse(json).clusters[0], notes: notesOn(all[0]).map(String), text };
 }
 
-module.exports = { account, late, LIBRARY_ENTRY, live, mixed, plan, UNREADABLE };
+module.exports = { account, late, LIBRARY_ENTRY, live, mixed, plan, silencing, UNREADABLE };
