@@ -1,8 +1,11 @@
 // What EKS itself does to a cluster's aws-auth and access entries, behind Pulumi's back.
+const { EventEmitter } = require("node:events");
 const { isDeepStrictEqual } = require("node:util");
 const yaml = require("js-yaml");
 const { ec2Entry, fargateEntry, windowsEntry } = require("../kit/entries");
-const { AccessEntries } = require("./access-entries");
+const { AUTO_NODE, AccessEntries, CLUSTER_WIDE } = require("./access-entries");
+const { Ec2 } = require("./ec2");
+const { Iam } = require("./iam");
 
 const EKS_FIELD_MANAGER = "vpcLambda";
 const MODES_IN_ORDER = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"];
@@ -16,8 +19,24 @@ function parseMapRoles(text) {
   return entries;
 }
 
-/** The clusters of one AWS account. `pool.acquire()` supplies each one's Kubernetes side. */
-class EksService {
+const clusterFrom = (fields) => ({
+  ...fields,
+  get accessEntries() {
+    return this.access.types();
+  },
+  /** By name, the manifests of Auto Mode's and Karpenter's node classes. Only the light rig keeps them. */
+  get nodeClasses() {
+    return new Map(this.kubernetes.objects?.().map((manifest) => [manifest.metadata.name, manifest]));
+  },
+});
+
+/**
+ * One AWS account and its clusters. `pool.acquire()` supplies each one's Kubernetes side. It emits
+ * "step" with `{ op, urn }` when a stand-in provider has created, updated or deleted a resource, or tried to.
+ */
+class EksService extends EventEmitter {
+  iam = new Iam();
+  ec2 = new Ec2(this.iam);
   /** Everything that programs have deployed in the account, as `{ type, outputs }`. */
   resources = new Map();
   #pool;
@@ -25,6 +44,7 @@ class EksService {
   #edits = Promise.resolve();
 
   constructor(pool) {
+    super();
     this.#pool = pool;
   }
 
@@ -32,34 +52,53 @@ class EksService {
     return [...this.#clusters.values()];
   }
 
-  async createCluster(name, mode, { creatorIsAdmin = true } = {}) {
+  async createCluster(name, mode, { creatorIsAdmin = true, autoMode } = {}) {
     if (this.#clusters.has(name)) throw new Error(`ResourceInUseException: cluster ${name} already exists`);
+    this.#checkAutoMode(mode, autoMode);
     const kubernetes = await this.#pool.acquire();
-    const access = new AccessEntries();
+    const access = new AccessEntries(this.iam);
     if (creatorIsAdmin && mode !== "CONFIG_MAP") access.admitCreator();
-    this.#clusters.set(name, {
-      name,
-      mode,
-      kubernetes,
-      creatorIsAdmin,
-      access,
-      get accessEntries() {
-        return access.types();
-      },
-      nodeGroups: new Map(),
-      fargateProfiles: new Map(),
-    });
+    const nodes = { nodeGroups: new Map(), fargateProfiles: new Map() };
+    this.#clusters.set(name, clusterFrom({ name, mode, kubernetes, creatorIsAdmin, access, ...nodes }));
+    this.setAutoMode(name, autoMode);
     return kubernetes;
   }
 
-  async deleteCluster(name) {
+  async deleteCluster(name, { force = false } = {}) {
     const cluster = this.#clusters.get(name);
+    if (!force && cluster?.nodeGroups.size + cluster?.fargateProfiles.size > 0) {
+      throw new Error(`ResourceInUseException: cluster ${name} has node groups or Fargate profiles`);
+    }
     this.#clusters.delete(name);
     await cluster?.kubernetes.release();
   }
 
   async deleteAllClusters() {
-    for (const name of [...this.#clusters.keys()]) await this.deleteCluster(name);
+    for (const name of [...this.#clusters.keys()]) await this.deleteCluster(name, { force: true });
+  }
+
+  /** On the light rig: gives a function that puts the account and its clusters back as they are now. */
+  snapshot() {
+    const clusters = this.clusters.map(({ name, kubernetes, access, ...rest }) => ({
+      name,
+      kubernetes,
+      restoreKubernetes: kubernetes.snapshot(),
+      data: structuredClone({ ...rest, access: [...access] }),
+    }));
+    const saved = structuredClone({ iam: this.iam, ec2: this.ec2, resources: this.resources });
+    return async () => {
+      await this.deleteAllClusters();
+      const { iam, ec2, resources } = structuredClone(saved);
+      Object.assign(this.iam, iam);
+      Object.assign(this.ec2, ec2);
+      this.resources = resources;
+      for (const { name, kubernetes, restoreKubernetes, data } of clusters) {
+        restoreKubernetes();
+        const { access, ...rest } = structuredClone(data);
+        const fields = { ...rest, name, kubernetes, access: new AccessEntries(this.iam, access) };
+        this.#clusters.set(name, clusterFrom(fields));
+      }
+    };
   }
 
   /** The one cluster whose name is or starts with `prefix`, since Pulumi adds a suffix to names. */
@@ -89,8 +128,18 @@ class EksService {
       this.#grantAccess(cluster, roleArn, "FARGATE_LINUX");
   }
 
+  /** `autoMode` is `{ nodeRoleArn, nodePools }`, or undefined for off. Only built-in pools get an entry. */
+  setAutoMode(name, autoMode) {
+    const cluster = this.#get(name);
+    this.#checkAutoMode(cluster.mode, autoMode);
+    cluster.autoMode = autoMode;
+    if (!autoMode?.nodePools.length) return;
+    this.#grantAccess(cluster, autoMode.nodeRoleArn, "EC2", { [AUTO_NODE]: CLUSTER_WIDE });
+  }
+
   createNodeGroup(clusterName, name, roleArn, amiType = "", size = 1) {
     const cluster = this.#get(clusterName);
+    this.#checkNewNodes(cluster.nodeGroups, name, roleArn);
     const type = amiType.startsWith("WINDOWS_") ? "EC2_WINDOWS" : "EC2_LINUX";
     cluster.nodeGroups.set(name, { roleArn, type, size });
     return this.#admit(cluster, roleArn, type);
@@ -110,6 +159,7 @@ class EksService {
 
   createFargateProfile(clusterName, roleArn, name = `profile-${roleArn.split("/").at(-1)}`) {
     const cluster = this.#get(clusterName);
+    this.#checkNewNodes(cluster.fargateProfiles, name, roleArn);
     cluster.fargateProfiles.set(name, roleArn);
     return this.#admit(cluster, roleArn, "FARGATE_LINUX");
   }
@@ -143,10 +193,25 @@ class EksService {
     return this.#clusters.get(name);
   }
 
-  #grantAccess(cluster, roleArn, type) {
-    if (cluster.mode !== "CONFIG_MAP" && !cluster.access.has(roleArn)) {
-      cluster.access.create(roleArn, { type, madeBy: "nodes" });
-    }
+  #checkRole(roleArn) {
+    if (!this.iam.principalId(roleArn)) throw new Error(`InvalidParameterException: no role ${roleArn}`);
+  }
+
+  #checkNewNodes(existing, name, roleArn) {
+    if (existing.has(name)) throw new Error(`ResourceInUseException: ${name} already exists`);
+    this.#checkRole(roleArn);
+  }
+
+  #checkAutoMode(mode, autoMode) {
+    if (!autoMode) return;
+    if (mode === "CONFIG_MAP") throw new Error("InvalidParameterException: Auto Mode needs access entries");
+    if (autoMode.nodePools.length > 0) this.#checkRole(autoMode.nodeRoleArn);
+  }
+
+  #grantAccess(cluster, roleArn, type, policies) {
+    if (cluster.mode === "CONFIG_MAP" || cluster.access.has(roleArn) || !this.iam.principalId(roleArn))
+      return;
+    cluster.access.create(roleArn, { type, madeBy: "nodes", policies });
   }
 
   #admit(cluster, roleArn, type) {

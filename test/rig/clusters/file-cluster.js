@@ -1,4 +1,4 @@
-// The light rig's cluster: just its aws-auth, in a file that the stand-in kubectl can read too.
+// The light rig's cluster: its aws-auth and its node classes, in a file that the stand-in kubectl can read too.
 const { randomUUID } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
@@ -102,7 +102,24 @@ class FileCluster {
   }
 
   remove() {
-    this.#save({ revision: this.#load().revision });
+    this.#save({ ...this.#load(), map: undefined });
+  }
+
+  /** The manifests of its node classes. */
+  objects() {
+    return Object.values(this.#load().objects ?? {});
+  }
+
+  /** Without a `manifest`, deletes the object. */
+  setObject({ kind, metadata }, manifest) {
+    const content = this.#load();
+    this.#save({ ...content, objects: { ...content.objects, [`${kind}/${metadata.name}`]: manifest } });
+  }
+
+  /** Gives a function that puts it back as it is now, even after `release`. */
+  snapshot() {
+    const content = this.#load();
+    return () => this.#save(content);
   }
 
   release() {
@@ -112,7 +129,7 @@ class FileCluster {
   #commit(map) {
     const revision = this.#load().revision + 1;
     map.metadata.resourceVersion = String(revision);
-    this.#save({ revision, map });
+    this.#save({ ...this.#load(), revision, map });
     return map;
   }
 

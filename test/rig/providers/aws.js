@@ -1,7 +1,8 @@
 // The AWS stand-in. A type without a row in aws-types.js gets an id and an ARN, and updates in place.
 const { randomBytes } = require("node:crypto");
 const { FUNCTIONS, TYPES, regionalArn } = require("./aws-types");
-const { UNKNOWN, changedKeys } = require("./values");
+const { changesOf, withKeptInputs } = require("./replacements");
+const { UNKNOWN } = require("./values");
 
 const hex = (length) => randomBytes(length).toString("hex").slice(0, length);
 const rowOf = (type) => TYPES[type] ?? {};
@@ -10,16 +11,18 @@ const rowOf = (type) => TYPES[type] ?? {};
 const hasGeneratedName = (inputs, nameKey) => inputs.__defaults?.includes(nameKey) ?? false;
 
 function check({ type, name, olds, news }) {
-  const { nameKey, defaults } = rowOf(type);
+  const { nameKey, defaults, required = [] } = rowOf(type);
+  const missing = required.find((key) => !(key in news));
+  if (missing) throw new Error(`Missing required property '${missing}'`);
   const filledIn = { ...defaults };
   if (nameKey) filledIn[nameKey] = hasGeneratedName(olds, nameKey) ? olds[nameKey] : `${name}-${hex(7)}`;
   return { ...filledIn, ...news, __defaults: Object.keys(filledIn).filter((key) => !(key in news)) };
 }
 
-function diff({ type, oldInputs, news }) {
-  const { nameKey, replaceOn = [] } = rowOf(type);
-  const changed = changedKeys(oldInputs, news);
-  const replaces = changed.filter((key) => key === nameKey || replaceOn.includes(key));
+/** As the real provider does, it deletes first where the program gives the name. */
+function diff({ type, olds, oldInputs, news }) {
+  const { nameKey } = rowOf(type);
+  const { changed, replaces } = changesOf(type, { olds, oldInputs, news });
   const nameIsFixed = nameKey !== undefined && !hasGeneratedName(news, nameKey);
   return { changed, replaces, deleteBeforeReplace: replaces.length > 0 && nameIsFixed };
 }
@@ -58,9 +61,12 @@ function awsProvider(eks) {
   async function update({ type, olds, oldInputs, news, preview }) {
     const computedKeys = Object.keys(computedOutputs(type, olds, olds.id));
     const kept = Object.entries(olds).filter(([key]) => computedKeys.includes(key) || !(key in oldInputs));
-    const outputs = { ...Object.fromEntries(kept), ...declaredOutputs(type, news) };
+    const outputs = {
+      ...Object.fromEntries(kept),
+      ...declaredOutputs(type, withKeptInputs(type, news, olds)),
+    };
     if (preview) return outputs;
-    await rowOf(type).update?.(eks, outputs);
+    await rowOf(type).update?.(eks, outputs, olds);
     eks.resources.set(`${type} ${olds.id}`, { type, outputs });
     return outputs;
   }
@@ -70,7 +76,8 @@ function awsProvider(eks) {
     eks.resources.delete(`${type} ${id}`);
   }
 
-  return { check, diff, invoke, create, update, delete: remove };
+  const afterStep = (step) => eks.emit("step", step);
+  return { check, diff, invoke, create, update, delete: remove, afterStep };
 }
 
 module.exports = { awsProvider };

@@ -1,5 +1,5 @@
 // The light rig's stand-in for Kubernetes provider 4.25. It follows the real one for aws-auth, as
-// a ConfigMap or a ConfigMapPatch; every other object exists only in Pulumi's state.
+// a ConfigMap or a ConfigMapPatch; it keeps node classes, and every other object exists only in Pulumi's state.
 const { randomBytes } = require("node:crypto");
 const { isDeepStrictEqual } = require("node:util");
 const { activeCluster } = require("../clusters/kubeconfig");
@@ -12,6 +12,7 @@ const CLIENT_SIDE_MANAGER = "pulumi-kubernetes";
 const randomSuffix = () => randomBytes(4).toString("hex");
 const isAwsAuth = (type, { metadata }) =>
   [CONFIG_MAP, PATCH].includes(type) && metadata?.name === "aws-auth" && metadata.namespace === "kube-system";
+const isNodeClass = (type) => /^kubernetes:.*:(EC2)?NodeClass$/.test(type);
 
 /** `live` cut down to the keys of `declared`: the provider never compares what was not declared. */
 function prune(live, declared) {
@@ -86,6 +87,7 @@ function kubernetesProvider(eks, env) {
   function create(resource) {
     const { type, config, news, preview } = resource;
     const id = `${news.metadata.namespace}/${news.metadata.name}`;
+    if (isNodeClass(type) && !preview) clusterOf(config).setObject(news, news);
     const skipsDryRun = preview && (hasUnknown(news) || type === PATCH || !isServerSide(config));
     if (!isAwsAuth(type, news) || skipsDryRun) return { id, outputs: news };
     if (!isServerSide(config) && clusterOf(config).read()) {
@@ -99,7 +101,8 @@ function kubernetesProvider(eks, env) {
   }
 
   function update(resource) {
-    const { type, config, olds, news, ignoreChanges } = resource;
+    const { type, config, olds, news, ignoreChanges, preview } = resource;
+    if (isNodeClass(type) && !preview) clusterOf(config).setObject(news, news);
     if (!isAwsAuth(type, news) || hasUnknown(news)) return news;
     const ignored = Object.entries(clusterOf(config).read()?.data ?? {}).filter(
       ([key]) => ignoreChanges.includes("data") || ignoreChanges.includes(`data.${key}`),
@@ -120,12 +123,14 @@ function kubernetesProvider(eks, env) {
   }
 
   function remove({ type, config, olds }) {
+    if (isNodeClass(type)) clusterOf(config).setObject(olds, undefined);
     if (!isAwsAuth(type, olds)) return;
     if (type === PATCH && isServerSide(config)) clusterOf(config).apply({}, { manager: olds.__fieldManager });
     else clusterOf(config).remove();
   }
 
-  return { diffConfig, check, diff, create, update, read, delete: remove };
+  const afterStep = (step) => eks.emit("step", step);
+  return { diffConfig, check, diff, create, update, read, delete: remove, afterStep };
 }
 
 module.exports = { kubernetesProvider };

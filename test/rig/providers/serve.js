@@ -30,6 +30,7 @@ const DEFAULTS = {
   update: ({ news }) => news,
   read: ({ inputs, outputs }) => ({ inputs, outputs }),
   delete: () => {},
+  afterStep: () => {},
   invoke: ({ token }) => {
     throw new Error(`The rig has no stand-in for the function ${token}.`);
   },
@@ -46,6 +47,12 @@ function serveProvider(standIn) {
       const type = types.split("$").at(-1);
       return handle(request, { type, name: name.join("::"), config: configs.get(call.getPeer()) });
     });
+  const stepMethod = (op, handle) =>
+    resourceMethod((request, resource) =>
+      handle(request, resource).finally(() => {
+        if (!request.getPreview?.()) provider.afterStep({ op, urn: request.getUrn() });
+      }),
+    );
 
   return serve(ResourceProviderService, {
     attach: unary(() => new Empty()),
@@ -72,12 +79,12 @@ function serveProvider(standIn) {
       const oldInputs = decode(request.getOldInputs());
       return diffResponse(provider.diff({ ...resource, olds, oldInputs, news }));
     }),
-    create: resourceMethod(async (request, resource) => {
+    create: stepMethod("create", async (request, resource) => {
       const [news, preview] = [decode(request.getProperties()), request.getPreview()];
       const { id, outputs } = await provider.create({ ...resource, news, preview });
       return new proto.CreateResponse().setId(preview ? "" : id).setProperties(encode(outputs));
     }),
-    update: resourceMethod(async (request, resource) => {
+    update: stepMethod("update", async (request, resource) => {
       const outputs = await provider.update({
         ...resource,
         olds: decode(request.getOlds()),
@@ -98,7 +105,7 @@ function serveProvider(standIn) {
         .setInputs(encode(found.inputs))
         .setProperties(encode(found.outputs));
     }),
-    delete: resourceMethod(async (request, resource) => {
+    delete: stepMethod("delete", async (request, resource) => {
       await provider.delete({ ...resource, id: request.getId(), olds: decode(request.getProperties()) });
       return new Empty();
     }),
