@@ -18,6 +18,9 @@ import { TOOL } from "./tool";
 
 const LEVEL_ORDER: readonly ReportedFinding["level"][] = ["error", "warning", "excepted"];
 
+export const byLevel = (a: ReportedFinding, b: ReportedFinding): number =>
+  LEVEL_ORDER.indexOf(a.level) - LEVEL_ORDER.indexOf(b.level);
+
 async function evaluate(
   { kind, subject, sources, language, options }: Input,
   configuration: Configuration,
@@ -91,7 +94,7 @@ function reported(
         exception: exception && { id: exception.id, reason: exception.reason },
       };
     })
-    .sort((a, b) => LEVEL_ORDER.indexOf(a.level) - LEVEL_ORDER.indexOf(b.level));
+    .sort(byLevel);
 }
 
 export function reportOn(

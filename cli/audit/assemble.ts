@@ -1,22 +1,17 @@
-// Brings the stacks of an audit to the pipeline, and makes a report for each stack and a line for each cluster.
-import { Configuration } from "../../policies/config/configuration";
-import type { Settings } from "../../policies/config/settings";
-import { evaluateCluster, type JudgedPart } from "./judge";
-import type { Evaluation } from "../../policies/pipeline/pipeline";
+// Judges a fleet cluster by cluster, and sums up for each stack what was found on its clusters.
+import { isDeepStrictEqual } from "node:util";
 import { quoted, say } from "../../policies/findings/text";
+import { groupBy } from "../../policies/model/pulumi/group-by";
 import { isMemberType } from "../../policies/model/stack/member";
-import { joinStacks } from "./join";
-import { reportOn } from "../judge";
 import { hiddenIn } from "../hidden-values";
 import type { Input } from "../input/input";
-import type { AuditedStack, Reading } from "./states";
-import type { Audit, ClusterLine, Unreadable } from "./report/report";
+import { byLevel, reportOn } from "../judge";
 import type { Report } from "../report/report";
 import { TOOL } from "../tool";
-
-type Judged = JudgedPart<AuditedStack>;
-type Reports = Map<AuditedStack, Report>;
-type PartsOf = ReadonlyMap<AuditedStack, readonly Judged[]>;
+import { joinStacks } from "./join";
+import { type AuditOptions, judgeCluster, type JudgedPart, type Judgement } from "./judge";
+import type { Audit, Unreadable } from "./report/report";
+import type { AuditedStack, Reading } from "./states";
 
 const AMBIGUOUS =
   "A cluster's name here fits several clusters, and the state shows no endpoint, region or account that tells " +
@@ -35,58 +30,40 @@ function evidenceOf({ evidence, subjects, isSealed }: AuditedStack): Input {
   return isAdrift ? { ...evidence, missing, subject: { audited: [] } } : evidence;
 }
 
-function evaluationOf(parts: readonly Judged[] = []): Evaluation {
-  return {
-    changes: parts.flatMap(({ changes }) => changes),
-    findings: parts.flatMap(({ findings }) => findings),
-  };
+/** A second state of a stack adds nothing if it has the same resources, or only hides what the first shows. */
+function addsNothing({ stack, copyOf, plan, report }: JudgedPart): boolean {
+  if (!copyOf) return false;
+  if (stack.isSealed && !copyOf.isSealed) return report.verdict !== "blocked";
+  return isDeepStrictEqual(plan.run.deployed, copyOf.subjects[0]?.plan.run.deployed);
 }
 
-/** Leaves out each second state of a stack that adds nothing to the first. */
-function dropCopies(reports: Reports, partsOf: PartsOf): void {
-  const contentOf = ({ findings, clusters }: Report) =>
-    JSON.stringify([findings.map(({ message }) => message), clusters]);
-  const idle = new Set<string>();
-  for (const [stack, report] of reports) {
-    const originals = (partsOf.get(stack) ?? []).map(({ part }) => part.copyOf && reports.get(part.copyOf));
-    const [original] = originals;
-    if (originals.length === 0 && stack.time) {
-      const deployment = `${stack.name.join("/")} ${stack.time}`;
-      if (idle.has(deployment)) reports.delete(stack);
-      idle.add(deployment);
-    }
-    if (!original) continue;
-    const isCovered = stack.isSealed && original.missing.length === 0 && report.verdict !== "blocked";
-    if (originals.every(Boolean) && (isCovered || contentOf(report) === contentOf(original)))
-      reports.delete(stack);
-    else {
-      const note = say`${quoted(original.input.file ?? "-")} holds another state of this stack, and that one counts for the other stacks.`;
-      reports.set(stack, { ...report, notes: [...report.notes, note] });
-    }
-  }
+function verdictOf(isBlocked: boolean, missing: readonly unknown[]): Report["verdict"] {
+  return isBlocked ? "blocked" : missing.length > 0 ? "incomplete" : "passed";
 }
 
-function lineOf(
-  parts: readonly Judged[],
-  isAmbiguous: boolean,
-  reports: Reports,
-  partsOf: PartsOf,
-): ClusterLine {
-  const own = parts.flatMap(({ part: { stack }, changes: [change], findings }) => {
-    const report = reports.get(stack);
-    if (!report) return [];
-    // A report has a table for each of its stack's changes, in their order.
-    const table = change && report.clusters[evaluationOf(partsOf.get(stack)).changes.indexOf(change)];
-    const harms = new Set(findings.map(({ harm }) => harm));
-    return { report, table, findings: report.findings.filter(({ harm }) => harms.has(harm)) };
-  });
-  const holder = own.find(({ table }) => table?.mode)?.table;
+type Share = readonly [cluster: Judgement, part: JudgedPart];
+
+function reportOf(
+  stack: AuditedStack,
+  shares: readonly Share[],
+  { settings, isStrict }: AuditOptions,
+): Report {
+  const parts = shares.map(([, part]) => part);
+  const changes = parts.flatMap(({ change }) => change ?? []);
+  const whole = reportOn({ changes, findings: [] }, evidenceOf(stack), settings, isStrict);
+  const findings = parts.flatMap(({ report }) => report.findings).sort(byLevel);
+  const original = parts.find(({ copyOf }) => copyOf)?.copyOf;
+  const notes = [
+    shares.some(([{ isAmbiguous }]) => isAmbiguous) && AMBIGUOUS,
+    original &&
+      say`${quoted(original.evidence.file ?? "-")} holds another state of this stack, and that one counts for the other stacks.`,
+  ];
+  const isBlocked = findings.some(({ level }) => level === "error");
   return {
-    name: holder?.name ?? own.find(({ table }) => table?.name !== undefined)?.table?.name,
-    mode: holder?.mode?.after,
-    isAmbiguous,
-    isDeclared: own.some(({ table }) => table?.declaredBy),
-    stacks: own.map(({ report, findings }) => ({ report, findings })),
+    ...whole,
+    verdict: verdictOf(isBlocked, whole.missing),
+    findings,
+    notes: [...whole.notes, ...notes.filter((note) => note !== false && note !== undefined)],
   };
 }
 
@@ -94,39 +71,34 @@ function unreadableIn({ input: { file, stack }, missing }: Report): Unreadable[]
   return missing.map(({ cause, cure }) => ({ file, stack, cause: say`${cause} ${cure}` }));
 }
 
-export async function assessFleet(
-  readings: readonly Reading[],
-  settings: Settings,
-  isStrict: boolean,
-): Promise<Audit> {
-  const stacks = readings.flatMap((reading) => ("cause" in reading ? [] : reading));
-  const configurationOf = ({ name }: AuditedStack) => new Configuration(settings.options, name);
-  const clusters: { parts: Judged[]; isAmbiguous: boolean }[] = [];
-  const partsOf = new Map(stacks.map((stack): [AuditedStack, Judged[]] => [stack, []]));
-  const ambiguous = new Set<AuditedStack>();
-  for (const cluster of joinStacks(stacks.toSorted(byAuthority))) {
-    const parts = await evaluateCluster(cluster, configurationOf);
-    clusters.push({ parts, isAmbiguous: cluster.isAmbiguous });
-    for (const judged of parts) {
-      partsOf.get(judged.part.stack)?.push(judged);
-      if (cluster.isAmbiguous) ambiguous.add(judged.part.stack);
-    }
-  }
+export async function assessFleet(readings: readonly Reading[], options: AuditOptions): Promise<Audit> {
+  const given = readings.flatMap((reading) => ("cause" in reading ? [] : reading));
+  const clusters: Judgement[] = [];
+  for (const cluster of joinStacks(given.toSorted(byAuthority)))
+    clusters.push(await judgeCluster(cluster, options));
 
-  const reports: Reports = new Map();
-  for (const [stack, parts] of partsOf) {
-    const report = reportOn(evaluationOf(parts), evidenceOf(stack), settings, isStrict);
-    reports.set(stack, ambiguous.has(stack) ? { ...report, notes: [...report.notes, AMBIGUOUS] } : report);
-  }
-  dropCopies(reports, partsOf);
+  const shares = groupBy(
+    clusters.flatMap((cluster) => cluster.parts.map((part): Share => [cluster, part])),
+    ([, { stack }]) => stack,
+  );
+  // A stack without clusters shows only by its time that it has been given twice.
+  const deployments = groupBy(given, ({ name, time }) => `${name.join("/")} ${String(time)}`);
+  const firsts = new Set([...deployments.values()].map(([first]) => first));
+  const isRepeat = (stack: AuditedStack) =>
+    shares.get(stack)?.every(([, part]) => addsNothing(part)) ??
+    (stack.time !== undefined && !firsts.has(stack));
+  const kept = new Set(given.filter((stack) => !isRepeat(stack)));
 
-  const all = [...reports.values()];
-  const unreadable = [...readings.filter((reading) => "cause" in reading), ...all.flatMap(unreadableIn)];
-  const unblocked = unreadable.length > 0 ? "incomplete" : "passed";
-  const verdict = all.some((report) => report.verdict === "blocked") ? "blocked" : unblocked;
+  const stacks = [...kept].map((stack) => reportOf(stack, shares.get(stack) ?? [], options));
+  const unreadable = [...readings.filter((reading) => "cause" in reading), ...stacks.flatMap(unreadableIn)];
+  const isBlocked = stacks.some(({ verdict }) => verdict === "blocked");
   return {
-    report: { version: 1, tool: TOOL, verdict, stacks: all, unreadable },
-    clusters: clusters.map(({ parts, isAmbiguous }) => lineOf(parts, isAmbiguous, reports, partsOf)),
-    notes: settings.notes,
+    report: { version: 1, tool: TOOL, verdict: verdictOf(isBlocked, unreadable), stacks, unreadable },
+    clusters: clusters.map((cluster) => ({
+      ...cluster,
+      parts: cluster.parts.filter(({ stack }) => kept.has(stack)),
+    })),
+    notes: options.settings.notes,
+    isLive: false,
   };
 }

@@ -32,7 +32,7 @@ async function audit(
   const found = readings.flatMap((reading) => ("cause" in reading ? [] : (reading.evidence.file ?? [])));
   await checkDestinations(destinations, found);
 
-  const result = await assessFleet(readings, settings, isStrict);
+  const result = await assessFleet(readings, { settings, isStrict });
   await deliverAudit(result, destinations);
   process.exitCode = EXIT_CODES[result.report.verdict];
 }

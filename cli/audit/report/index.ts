@@ -5,14 +5,14 @@ import { type Destination, type Display, displayOf, type Format, say, writeEach 
 import { sarifOf } from "../../report/sarif";
 import { markdown } from "./markdown";
 import type { Audit } from "./report";
-import { auditNotes, stackName, unreadableText } from "./summary";
+import { auditNotes, dataOf, rowsOf, stackName, unreadableText } from "./summary";
 import { text, totalsLine } from "./text";
 
 const problemsIn = ({ report }: Audit) => report.unreadable.map((item) => unreadableText(item).toString());
 
 export const AUDIT_FORMATS: Record<Format, (audit: Audit, display: Display) => string> = {
   text,
-  json: ({ report }) => asJson(report),
+  json: (audit) => asJson({ ...audit.report, clusters: rowsOf(audit).map(dataOf) }),
   sarif: (audit) => asJson(sarifOf(audit.report.stacks, problemsIn(audit), auditNotes(audit))),
   junit(audit) {
     // What a stack lacks is among the unreadable, and is not to be counted twice.

@@ -1,13 +1,24 @@
 import { findingBlocks, markup, tableBlock } from "../../report/markdown";
 import type { Audit } from "./report";
-import { auditNotes, auditVerdict, HEADINGS, rowsOf, totalsOf, unreadableText } from "./summary";
+import {
+  auditNotes,
+  auditVerdict,
+  blockerTexts,
+  HEADINGS,
+  rowsOf,
+  stepTotals,
+  totalsOf,
+  unreadableText,
+} from "./summary";
 
 export function markdown(audit: Audit): string {
   const { tool, unreadable } = audit.report;
   const rows = rowsOf(audit);
+  const blockers = blockerTexts(rows);
   const blocks = [
     `## ${tool.name} audit`,
     `**${auditVerdict(audit)}:** ${markup(totalsOf(audit, rows))}`,
+    ...stepTotals(audit),
     tableBlock(
       HEADINGS,
       rows.map(({ status, cells }) => ({ isStressed: status !== "ok", cells })),
@@ -18,6 +29,8 @@ export function markdown(audit: Audit): string {
     ...rows.flatMap(({ findings }) =>
       findings.flatMap(({ finding, stack }) => findingBlocks(finding, stack)),
     ),
+    blockers.length > 0 && "### Blockers of the migration",
+    blockers.map((blocker) => `- ${markup(blocker)}`).join("\n"),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

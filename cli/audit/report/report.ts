@@ -1,6 +1,8 @@
-// What every format shows of an audit of many stacks. docs/audit.md documents AuditReport, which is its JSON.
+// What every format shows of an audit of many stacks. docs/audit.md documents its JSON.
 import type { Text } from "../../../policies/findings/text";
-import type { Report, ReportedFinding } from "../../report/report";
+import type { Mode } from "../../../policies/model/cluster/cluster";
+import type { Migration } from "../../migrate/plan";
+import type { Report } from "../../report/report";
 
 export interface Unreadable {
   readonly file?: string;
@@ -13,20 +15,28 @@ export interface AuditReport extends Pick<Report, "version" | "tool" | "verdict"
   readonly unreadable: readonly Unreadable[];
 }
 
-export interface ClusterLine {
+export interface StackOnCluster {
+  /** The stack's report on this cluster alone. */
+  readonly report: Report;
+}
+
+export interface JudgedCluster {
   readonly name?: string;
-  /** Absent where no stack of the audit holds the cluster. */
-  readonly mode?: string;
+  /** Absent where neither a stack of the audit nor AWS shows it. */
+  readonly mode?: Mode;
   readonly isAmbiguous: boolean;
   /** Whether a stack of the audit declares its aws-auth. */
   readonly isDeclared: boolean;
-  /** Each with its findings on this cluster. */
-  readonly stacks: readonly { readonly report: Report; readonly findings: readonly ReportedFinding[] }[];
+  /** Absent where the guard itself has failed. */
+  readonly migration?: Pick<Migration, "next" | "unconfirmed" | "blockers">;
+  readonly parts: readonly StackOnCluster[];
 }
 
 export interface Audit {
   readonly report: AuditReport;
-  readonly clusters: readonly ClusterLine[];
+  readonly clusters: readonly JudgedCluster[];
   /** On the configuration. Each stack's report repeats them. */
   readonly notes: Report["notes"];
+  /** Whether the clusters and their accounts were read too. */
+  readonly isLive: boolean;
 }

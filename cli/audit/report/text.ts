@@ -5,10 +5,12 @@ import type { Audit } from "./report";
 import {
   auditNotes,
   auditVerdict,
+  blockerTexts,
   type ClusterRow,
   HEADINGS,
   rowsOf,
   type Status,
+  stepTotals,
   totalsOf,
   unreadableText,
 } from "./summary";
@@ -27,7 +29,7 @@ function table(display: Display, rows: readonly ClusterRow[]): string[] {
     cells: cells.map((cell) => visible(String(cell))),
   }));
   const { padded, width } = columnsOf(HEADINGS, shown);
-  // A table that the terminal wraps cannot be read, so there the last two cells go under the cluster.
+  // A table that the terminal wraps cannot be read, so there the last three cells go under the cluster.
   const fits = width <= (display.columns ?? Infinity);
   const body = shown.flatMap(({ status, cells }) => {
     const [first = "", ...rest] = padded(cells);
@@ -57,10 +59,11 @@ export function text(audit: Audit, display: Display): string {
     ...rows.flatMap(({ findings }) =>
       findings.map(({ finding, stack }) => findingLines(display, finding, stack.toString())),
     ),
+    blockerTexts(rows).map((blocker) => `${paint(display, "dim", "blocker")}  ${visible(String(blocker))}`),
     audit.report.unreadable.map(
       (item) => `${paint(display, "yellow", "unreadable")}  ${visible(unreadableText(item).toString())}`,
     ),
-    [...auditNotes(audit).map(String).map(visible), totalsLine(audit, display, rows)],
+    [...auditNotes(audit).map(String).map(visible), ...stepTotals(audit), totalsLine(audit, display, rows)],
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }

@@ -29,9 +29,12 @@ describe("audit PATH…", () => {
     const name = saveFolder(files);
     fs.symlinkSync("..", path.join(folder, name, "b/loop"));
     const { code, stderr, ...report } = audit([name, `./${name}/a.json`]);
-    assert.deepEqual(Object.keys(report), ["version", "tool", "verdict", "stacks", "unreadable"]);
+    assert.deepEqual(Object.keys(report), ["version", "tool", "verdict", "stacks", "unreadable", "clusters"]);
     assert.deepEqual([code, filesOf(report), report.unreadable], [1, ["a.json", "b/c.json.gz"], []]);
-    assert.equal(stderr, "aws-auth-guard: Failed: 1 error in 2 stacks. 1 cluster: 1 with a fault.\n");
+    assert.equal(
+      stderr,
+      "aws-auth-guard: Failed: 1 error in 2 stacks. 1 cluster: 1 with a fault, as far as the files show.\n",
+    );
   });
 
   it("keeps the files' order, and every stack, in a folder that takes several threads", () => {
@@ -186,7 +189,7 @@ describe("the report of an audit", () => {
     );
     assert.equal(
       lines.at(-1),
-      "Failed: 1 error, 1 warning in 5 stacks, and 1 unreadable. 4 clusters: 1 with a fault, 1 at risk, 1 unknown, 1 ok.",
+      "Failed: 1 error, 1 warning in 5 stacks, and 1 unreadable. 4 clusters: 1 with a fault, 1 at risk, 1 unknown, 1 ok, as far as the files show.",
     );
   });
 

@@ -40,7 +40,7 @@ async function audited(fleet, { config, strict = false } = {}) {
     : Object.entries(fleet).map(([name, own]) => stateOf(name, own));
   const settings = await readSettings(config && path.join(folder, save("config.json", config)));
   const stacks = states.map((state, i) => stackIn(JSON.stringify(state), { file: `${i}.json` }));
-  return assessFleet(stacks, settings, strict);
+  return assessFleet(stacks, { settings, isStrict: strict });
 }
 
 /** "platform node-roles-mapped", for each finding. */
