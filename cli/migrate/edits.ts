@@ -43,9 +43,7 @@ function entryEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
     const copy = advice(
       say`The next entry is for ${name}. Take each ${SECRET} from its mapping, leaving out system:masters.`,
     );
-    if (!lacksArn) return [copy, fix];
-    // The entries of several secret principals need different names.
-    return [copy, { ...fix, principal: { arn: `${SECRET} ${String(name)}` } }];
+    return [copy, lacksArn ? { ...fix, principal: { arn: SECRET } } : fix];
   });
 }
 

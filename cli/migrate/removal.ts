@@ -1,6 +1,7 @@
 // The edits that take out of the map what access entries have replaced.
 import type { NewMapping } from "../../policies/findings/fix";
-import { advice, FORCE, makeMutable, refTo } from "../../policies/findings/fixes";
+import { advice, FORCE, makeMutable } from "../../policies/findings/fixes";
+import { mappedRefTo } from "../../policies/findings/references";
 import type { MigrationEdit } from "./edit";
 import { resourceName } from "../../policies/findings/names";
 import { block, say } from "../../policies/findings/text";
@@ -10,7 +11,7 @@ import { kindOfEntry, requiredEntry } from "../../policies/model/aws-auth/node-e
 import type { Change } from "../../policies/model/change/change";
 import { isFargate, type Move } from "./moves";
 import { whyDataReplaces } from "../../policies/model/steps/step";
-import { principalKey, withoutPath } from "../../policies/model/cluster/arn";
+import { principalKey } from "../../policies/model/cluster/arn";
 import { libraryMappings, libraryRole } from "./library";
 import type { Role } from "../../policies/model/nodes/role";
 import { holderName } from "./shown";
@@ -32,8 +33,7 @@ function keptMapping(change: Change, move: Move): NewMapping[] {
   const kept =
     move.mapping && kindOfEntry(move.mapping) ? move.mapping : isAssumed && requiredEntry(nodeRole.kind, "");
   if (!kept) return [];
-  const { arn, resource } = refTo(change, move.principal);
-  const principal = { arn: arn && withoutPath(arn), resource: resource ?? nodeRole?.role.resource };
+  const principal = mappedRefTo(change, move.principal);
   return [{ key: "mapRoles", principal, username: kept.username, groups: kept.groups }];
 }
 

@@ -1,99 +1,76 @@
 // Puts the edits of a migration into words, in the terms and the language of the user's program.
-import type { Language } from "../../policies/model/pulumi/run";
-import type { NewMapping } from "../../policies/findings/fix";
-import type { EditOf, MigrationEdit } from "./edit";
+import { LIBRARY } from "../../policies/findings/fix";
 import { resourceName } from "../../policies/findings/names";
-import { block, joined, say, type Text } from "../../policies/findings/text";
-import { type Arguments, around, givenIn } from "../../policies/findings/render/code";
-import { renderFix } from "../../policies/findings/render/fix";
-import { snakeCase } from "../../policies/findings/render/python";
+import type { Arguments, Syntax } from "../../policies/findings/render/code";
+import { wordsFor } from "../../policies/findings/render/fix";
+import { argumentsOf, asText, written } from "../../policies/findings/render/mapping";
+import { Snippet } from "../../policies/findings/render/snippet";
 import { syntaxOf } from "../../policies/findings/render/syntax";
-import { YAML } from "../../policies/findings/render/yaml";
+import { inTermsOf } from "../../policies/findings/render/terms";
+import { block, joined, say, type Text } from "../../policies/findings/text";
+import type { Language } from "../../policies/model/pulumi/run";
+import type { EditOf, MigrationEdit } from "./edit";
 
 const CREATOR = "bootstrapClusterCreatorAdminPermissions";
+const CAUTION = `Leave \`${CREATOR}\` as it is, set or not: a change to it replaces the cluster.`;
+const KEPT_ROLE = "the role that has such an entry now";
 
-const spelt = (name: string, language: Language | undefined) =>
-  language === "python" ? snakeCase(name) : name;
-
-/** Arguments or options to put among those that a resource has. */
-function argumentsBlock(fields: Arguments["fields"], language: Language | undefined): Text {
-  const syntax = syntaxOf(language);
-  const lines = givenIn(fields).flatMap(([key, value]) =>
-    language === "python" ? around(`${snakeCase(key)}=`, syntax.item(value)) : syntax.item(value, key),
-  );
-  return block(lines, syntax.name);
-}
-
-function setMode(edit: EditOf<"set-mode">, language: Language | undefined): Text {
+function setMode(edit: EditOf<"set-mode">, syntax: Syntax): Text {
   const { mode, cluster, hasAccessConfig, mustIgnoreCreator } = edit;
+  const code = (value: Arguments) => block(syntax.arguments(value), syntax.name);
   const fields = { authenticationMode: mode };
-  const line = argumentsBlock(fields, language);
-  const [accessConfig, creator] = [spelt("accessConfig", language), spelt(CREATOR, language)];
-  const caution = `Leave \`${creator}\` as it is, set or not: a change to it replaces the cluster.`;
   if (!cluster) {
-    return say`The cluster is not this stack's. In the stack that holds it, set this on the eks.Cluster, or in
-      the ${accessConfig} of any other resource:${line}\n${caution}\nIf no stack holds it, run
-      \`aws eks update-cluster-config --name CLUSTER_NAME --access-config authenticationMode=${mode}\`.`;
+    const command = `aws eks update-cluster-config --name CLUSTER_NAME --access-config authenticationMode=${mode}`;
+    return say`The cluster is not this stack's. In the stack that holds it, set \`authenticationMode\` to ${mode}: on
+      the eks.Cluster, or in the accessConfig of any other resource. ${CAUTION}\nIf no stack holds it, run:${block([command], "sh")}`;
   }
-  if (cluster.type === "eks:index:Cluster") {
+  if (cluster.type === LIBRARY) {
     const needs = mode === "API" ? "" : " (with the library at 2.8.1 or later)";
-    return say`Set this on eks.${resourceName(cluster)}${needs}:${line}`;
+    return say`Set this on eks.${resourceName(cluster)}${needs}:${code({ type: "eks.Cluster", fields })}`;
   }
-  const type = `${cluster.type.startsWith("aws-native:") ? "aws_native" : "aws"}.eks.ClusterAccessConfig`;
+  const sdk = cluster.type.startsWith("aws-native:") ? "aws_native" : "aws";
+  const accessConfig = { type: `${sdk}.eks.ClusterAccessConfig`, fields };
   const setting = hasAccessConfig
-    ? say`Set this in the ${accessConfig} of ${resourceName(cluster)}:${line}`
-    : say`Set this on ${resourceName(cluster)}:${argumentsBlock({ accessConfig: { type, fields } }, language)}`;
-  const option = argumentsBlock({ ignoreChanges: [`accessConfig.${CREATOR}`] }, language);
-  const ignoring = say`The provider's default for it varies, so add this to the cluster's options:${option}`;
-  return joined([setting, mustIgnoreCreator ? say`${caution} ${ignoring}` : caution], "\n");
+    ? say`Set this in the accessConfig of ${resourceName(cluster)}:${code(accessConfig)}`
+    : say`Set this on ${resourceName(cluster)}:${code({ fields: { accessConfig } })}`;
+  const option = syntax.option({ name: "ignoreChanges", value: [`accessConfig.${CREATOR}`] });
+  const ignoring = say`The provider's default for it varies, so add this to the cluster's options:${block([option], syntax.name)}`;
+  return joined([setting, mustIgnoreCreator ? say`${CAUTION} ${ignoring}` : CAUTION], "\n");
 }
 
-/** Only the entries of nodes stay in a map, so each is a role's. */
-const PLACEHOLDER = "ROLE_ARN";
+function setMapKey({ resource, key, mappings }: EditOf<"set-map-key">, syntax: Syntax): Text {
+  const snippet = new Snippet(syntax, KEPT_ROLE);
+  const all = mappings.map((mapping) => written(mapping, { resource, isInLibrary: false }, snippet));
+  return asText(say`Make this the whole text of ${key} in ${resourceName(resource)}`, all, snippet);
+}
 
-function placeholdersIn(mappings: readonly NewMapping[]): Text {
-  const roles = mappings.flatMap(({ principal: { arn, resource } }) =>
-    arn ? [] : [resource ? resourceName(resource) : "the role that has such an entry now"],
+function setLibraryMappings(edit: EditOf<"set-library-mappings">, syntax: Syntax): Text {
+  const { mappings, emptiesInstanceRoles } = edit;
+  const snippet = new Snippet(syntax, KEPT_ROLE);
+  const roleMappings = mappings.map((mapping) =>
+    argumentsOf(written(mapping, { isInLibrary: true }, snippet)),
   );
-  return roles.length > 0
-    ? say`, with the ARN, less any path, of ${joined(roles, ", then of ")} for ${PLACEHOLDER}`
-    : say``;
-}
-
-function fieldsOf({ principal, username, groups }: NewMapping, arnKey: string): Arguments["fields"] {
-  return { [arnKey]: principal.arn ?? PLACEHOLDER, username, groups: [...groups] };
-}
-
-function setMapKey({ resource, key, mappings }: EditOf<"set-map-key">): Text {
-  const lines = mappings.flatMap((mapping) => YAML.item({ fields: fieldsOf(mapping, "rolearn") }));
-  const text = block(lines.length > 0 ? lines : ["[]"], YAML.name);
-  return say`Make this the whole text of ${key} in ${resourceName(resource)}${placeholdersIn(mappings)}:${text}`;
-}
-
-function setLibraryMappings(
-  { mappings, emptiesInstanceRoles }: EditOf<"set-library-mappings">,
-  language: Language | undefined,
-): Text {
-  const roleMappings = mappings.map((mapping) => ({
-    type: "eks.RoleMapping",
-    fields: fieldsOf(mapping, "roleArn"),
-  }));
   const fields = { roleMappings, userMappings: [], instanceRoles: emptiesInstanceRoles ? [] : undefined };
-  const code = say`Replace these arguments of the eks.Cluster${placeholdersIn(mappings)}:${argumentsBlock(fields, language)}`;
+  const lines = syntax.arguments({ type: "eks.Cluster", fields });
+  const code = snippet.after("Replace these arguments of the eks.Cluster", lines);
   if (!emptiesInstanceRoles) return code;
-  return say`${code}\nKeep the empty ${spelt("instanceRoles", language)}: without it, the library may make a node
-    role of its own and let it in. Where the program takes a role from that list, refer to the role itself.`;
+  return say`${code}\nKeep the empty instanceRoles: without it, the library may make a node role of its own and let
+    it in. Where the program takes a role from that list, refer to the role itself.`;
+}
+
+function wordsForEdit(edit: MigrationEdit, syntax: Syntax): Text {
+  switch (edit.kind) {
+    case "set-mode":
+      return setMode(edit, syntax);
+    case "set-map-key":
+      return setMapKey(edit, syntax);
+    case "set-library-mappings":
+      return setLibraryMappings(edit, syntax);
+    default:
+      return wordsFor(edit, syntax);
+  }
 }
 
 export function renderEdit(edit: MigrationEdit, language: Language | undefined): Text {
-  switch (edit.kind) {
-    case "set-mode":
-      return setMode(edit, language);
-    case "set-map-key":
-      return setMapKey(edit);
-    case "set-library-mappings":
-      return setLibraryMappings(edit, language);
-    default:
-      return renderFix(edit, language);
-  }
+  return inTermsOf(language, wordsForEdit(edit, syntaxOf(language)));
 }

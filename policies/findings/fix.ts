@@ -16,27 +16,42 @@ export interface Place {
   readonly isInLibrary: boolean;
 }
 
-/** A principal as the program can write it. With neither part, the reader has to look the ARN up. */
+/** A principal as the program can write it. Code prefers the resource, which holds in every stack. */
 export interface PrincipalRef {
+  /** Absent where it is not known yet, may still change, or is secret. */
   readonly arn?: string;
-  /** Set where the ARN is not known yet, may still change, or is secret. */
+  /** Set where the stack has the role or user. */
   readonly resource?: ResourceRef;
-  /** The resource's ARN holds a path, which a mapping must leave out. */
+  /** The resource is a role with a path, which a mapping must leave out. */
   readonly hasPath?: boolean;
   /** An eks.Cluster makes the resource, so the program has no variable for it. */
   readonly isOfLibrary?: boolean;
+  /** The resource waits for an eks.Cluster, whose own arguments therefore cannot refer to it. */
+  readonly followsLibrary?: boolean;
   /** The ARN comes from a mapping or a name, which do not show the role's path. */
   readonly mayLackPath?: boolean;
+  /** In place of the ARN, the name of a role that is known to have a path, where no evidence shows which. */
+  readonly nameToLookUp?: string;
 }
 
-/** A cluster as the program can name it. With neither name nor resource, the reader has to look the name up. */
+/** A cluster as the program can name it. Code prefers the resource here too. */
 export interface ClusterTarget {
-  /** Absent where it is secret, or where what names the cluster has to wait for it. */
+  /** Absent where it is not known yet, or is secret. */
   readonly name?: string;
   /** What the program declares: the eks.Cluster, if that makes the cluster. */
   readonly resource?: ResourceRef;
   /** The AWS provider that reaches it, unless that is the default one. */
   readonly provider?: ResourceRef;
+  /** Set where its resources each give their region, as pulumi-aws 7 allows. */
+  readonly region?: string;
+}
+
+/** What to call a principal's access entry. */
+export interface EntryName {
+  /** Among the entries of its cluster. */
+  readonly key: string;
+  /** Among the resources of the stack. */
+  readonly resource: string;
 }
 
 export interface NewMapping {
@@ -63,7 +78,7 @@ export type Fix =
       readonly kind: "add-access-entry";
       /** Words in front, such as "Or, in an earlier run,". */
       readonly lead?: string;
-      readonly place: Place;
+      readonly name: EntryName;
       readonly cluster: ClusterTarget;
       readonly principal: PrincipalRef;
       readonly entry: AccessEntrySpec;
@@ -74,6 +89,7 @@ export type Fix =
   | {
       readonly kind: "add-policy";
       readonly lead?: string;
+      readonly name: EntryName;
       readonly cluster: ClusterTarget;
       readonly principal: PrincipalRef;
       /** Absent where the entry is not this stack's. */

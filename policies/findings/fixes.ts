@@ -1,25 +1,24 @@
 // Builds fixes from a Change.
-import { mappingOf } from "../model/access/access";
+import { mappingOf, principalWithArn } from "../model/access/access";
 import type { Principal } from "../model/access/access-entries";
 import type { AccessEntrySpec } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
 import { type Declaration, isImmutable, keepsLiveValue } from "../model/aws-auth/declaration";
-import { isAbsorbed, managersOf, writesAs } from "../model/aws-auth/field-managers";
+import { managersOf, writesAs } from "../model/aws-auth/field-managers";
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
 import { driftedEntryOf } from "../model/effects/gap";
 import type { Rotation } from "../model/effects/new-roles";
 import { declarerOf } from "../model/change/writes";
-import { accountOf, withoutPath } from "../model/cluster/arn";
+import { accountOf, whyNeverMatches } from "../model/cluster/arn";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
 import { at, text } from "../model/pulumi/value";
 import { type Fix, type FixOf, LIBRARY, type Place } from "./fix";
+import { entryNameFor } from "./new-names";
 import { instanceRoleOf, mustBeInstanceRole } from "./instance-roles";
 import { arnOfPrincipal, hides, resourceName, showableArn } from "./names";
-import { clusterTargetOf, refTo, wholeRefTo } from "./references";
+import { clusterTargetOf, mappedRefTo, wholeRefTo } from "./references";
 import { joined, type Part, say, type Text } from "./text";
-
-export { refTo };
 
 export const FORCE = 'the annotation `pulumi.com/patchForce: "true"`';
 export const LOOK = "`kubectl -n kube-system get configmap aws-auth -o yaml`";
@@ -64,7 +63,7 @@ function modeForHybrid(change: Change, { kind, nodes }: NodeRole): Fix[] {
   const where = resource?.type === LIBRARY ? "on the eks.Cluster" : "in the cluster's accessConfig";
   return [
     advice(say`Hybrid nodes also need a cluster that takes access entries: ${resource ? "" : "unless it does, "}set
-      \`authenticationMode: "API_AND_CONFIG_MAP"\` ${where}, which cannot be undone. An access entry of type
+      \`authenticationMode\` to API_AND_CONFIG_MAP ${where}, which cannot be undone. An access entry of type
       HYBRID_LINUX can then take the mapping's place.`),
   ];
 }
@@ -105,9 +104,8 @@ export function mapNodes(change: Change, nodeRole: NodeRole, lead?: string): Fix
   if (change.after.mode === "API") return [grantNodes(change, nodeRole, lead)];
   const drifted = driftedEntryOf(change, nodeRole);
   if (drifted) return restoreEntry(change, nodeRole, drifted);
-  const ref = refTo(change, nodeRole);
   const { username, groups } = requiredEntry(nodeRole.kind, "");
-  const principal = { ...ref, arn: ref.arn && withoutPath(ref.arn) };
+  const principal = mappedRefTo(change, nodeRole);
   return [
     {
       kind: "add-mapping",
@@ -138,21 +136,21 @@ export function declareEntry(change: Change, entry: Entry): Fix {
   if (isSecretEntry(change, entry))
     return advice(say`Copy the entry from ${LOOK} into ${listName(place, entry.key)}.`);
   const { key, arn, username, groups } = entry;
+  // A role's resource would turn an entry that never matches into one that does.
+  const principal = whyNeverMatches(arn) ? { arn } : { ...mappedRefTo(change, principalWithArn(arn)), arn };
   return {
     kind: "add-mapping",
     place,
-    mapping: { key, principal: { arn }, username, groups },
+    mapping: { key, principal, username, groups },
     replacesEntry: false,
   };
 }
 
-/** Server-side apply refuses to change a key that another manager, such as EKS or eksctl, owns. */
+/** Server-side apply refuses to change a key that another manager owns. In a preview that goes for kubectl too. */
 export function forceWrite(change: Change, key: Entry["key"]): Fix[] {
   const [declaration, { live }] = [declarationOf(change, key), change.evidence];
   if (!declaration?.provider.appliesServerSide || declaration.isForced || live.state !== "present") return [];
-  const conflicts = managersOf(live.metadata, key).some(
-    (manager) => !writesAs(declaration, manager) && (declaration.isPatch || !isAbsorbed(manager)),
-  );
+  const conflicts = managersOf(live.metadata, key).some((manager) => !writesAs(declaration, manager));
   const force = declaration.isFromEksLibrary ? "@pulumi/eks 2.3 or later" : FORCE;
   return conflicts
     ? [advice(`Either way, since someone else last wrote ${key}, the write also needs ${force}.`)]
@@ -165,8 +163,8 @@ export function grant(
   entry: AccessEntrySpec,
   lead?: string,
 ): FixOf<"add-access-entry"> {
-  const [place, cluster] = [placeOf(change), clusterTargetOf(change)];
-  return { kind: "add-access-entry", lead, place, cluster, principal: wholeRefTo(change, principal), entry };
+  const [name, cluster] = [entryNameFor(change, principal), clusterTargetOf(change)];
+  return { kind: "add-access-entry", lead, name, cluster, principal: wholeRefTo(change, principal), entry };
 }
 
 export function accessEntryType({ kind }: NodeRole): string {
@@ -185,19 +183,28 @@ function policyArnFor(change: Change, principal: Principal, policyName: string):
   return `arn:${account?.partition ?? "aws"}:eks::aws:cluster-access-policy/${policyName}`;
 }
 
-export function grantPolicy(
-  change: Change,
-  principal: Principal,
-  policyName: string,
-  lead?: string,
-): FixOf<"add-policy"> {
+export function grantPolicy(change: Change, principal: Principal, policyName: string, lead?: string): Fix {
+  const [entry, policyArn] = [
+    change.after.entries.of(principal),
+    policyArnFor(change, principal, policyName),
+  ];
+  // A second association would overwrite the first, and go with it.
+  const narrow = entry?.policies.find(
+    ({ arn, isClusterWide }) => arn === policyArn && !isClusterWide,
+  )?.resource;
+  if (narrow) {
+    const option = narrow.type.startsWith("aws:") ? ", and give it `deleteBeforeReplace: true`" : "";
+    return advice(say`${lead ? `${lead} make` : "Make"} the accessScope of ${policyName} the whole cluster in
+      ${resourceName(narrow)}${option}.`);
+  }
   return {
     kind: "add-policy",
     lead,
+    name: entryNameFor(change, principal),
     cluster: clusterTargetOf(change),
     principal: wholeRefTo(change, principal),
-    entry: change.after.entries.of(principal)?.resource,
-    policyArn: policyArnFor(change, principal, policyName),
+    entry: entry?.resource,
+    policyArn,
   };
 }
 

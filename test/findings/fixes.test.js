@@ -1,15 +1,12 @@
 const assert = require("node:assert/strict");
-const yaml = require("js-yaml");
 const { renderFix } = require("../../dist/policies/findings/render/fix");
 const { mappingsOf } = require("../../dist/policies/findings/render/message");
 const { advice } = require("../../dist/policies/findings/fixes");
 const { quoted, say } = require("../../dist/policies/findings/text");
-const { codeIn } = require("../rig/scenarios/support/pasting");
 const R = require("../support/resources");
 const { runPolicies } = require("../support/run-policies");
 const { edit } = require("../support/verdicts");
 
-const MIXED = "API_AND_CONFIG_MAP";
 const UPDATE = { kind: "update" };
 
 async function messageOf(policy, run) {
@@ -33,11 +30,6 @@ describe("a fix that refers to a role", () => {
     assert.match(message, /roleArn: batch\.arn,/);
   });
 
-  it("quotes the ARN of a new role that the program names", async () => {
-    const message = await nodesMessage(edit({}, nodesOn(R.newRole("batch", { name: "batch", path: "/a/" }))));
-    assert.ok(message.includes(`- rolearn: ${R.arnOf("batch")}\n`), message);
-  });
-
   it("uses the resource of a role that is replaced", async () => {
     const before = { early: [R.role("batch")] };
     assert.match(await nodesMessage(edit(before, nodesOn(autoNamed("batch")))), /rolearn: batch\.arn,/);
@@ -48,12 +40,6 @@ describe("a fix that refers to a role", () => {
     const batch = { arn: { apply: (change) => change(R.arnOf("a/b/batch")) } };
     const entry = new Function("batch", `return ${/\{ rolearn.*/.exec(message)[0]}`)(batch);
     assert.deepEqual(entry, R.EC2("batch"));
-  });
-
-  it("gives an access entry the path that the role's mapping lacks", async () => {
-    const settings = { mode: MIXED, roles: [R.ADMIN("ops")], nodes: [], early: [R.role("ops", "sso/")] };
-    const message = await messageOf("admin-access", edit(settings, { mode: "API" }));
-    assert.ok(message.includes(`principalArn: "${R.arnOf("sso/ops")}"`), message);
   });
 });
 
@@ -82,59 +68,39 @@ describe("the fix for a managed group's role on an eks.Cluster", () => {
   });
 });
 
-describe("a fix in Python", () => {
-  const python = (fix) => String(renderFix(fix, "python"));
-
-  it("spells arguments as Python does", () => {
-    assert.equal(
-      python({ kind: "make-mutable", on: "library" }),
-      "Set `enable_config_map_mutable=True` on the eks.Cluster.",
-    );
-  });
-
-  it("keeps the spelling of the stack's configuration", () => {
-    assert.match(
-      python({ kind: "make-mutable", on: "default-provider" }),
-      /kubernetes:enableConfigMapMutable true/,
-    );
-  });
-
-  it("changes the names in advice, but neither the map's keys nor a user's words", () => {
-    const fix = advice(say`Keep mapRoles in roleMappings of ${quoted("roleMappings")}.`);
-    assert.equal(python(fix), 'Keep mapRoles in role_mappings of "roleMappings".');
-  });
-});
-
-describe("the code of an access entry", () => {
-  const code = (arn, name, language) => {
-    const entry = { type: "STANDARD", policyArns: [R.ADMIN_POLICY] };
-    return codeIn(
-      renderFix({ kind: "add-access-entry", cluster: { name }, principal: { arn }, entry }, language),
-    );
-  };
-
-  it("has other resource names for namesakes and for another cluster", () => {
-    const all = [
-      code(R.arnOf("ops"), "shop"),
-      code(R.arnOf("ops"), "lab"),
-      code(`${R.ACCOUNT}:user/ops`, "shop"),
-      code("arn:aws:iam::444455556666:role/ops", "shop"),
-    ];
-    const names = all.flatMap((text) => text.match(/\("[\w-]+"/g));
-    assert.equal(new Set(names).size, 8);
-  });
-
-  it("is Pulumi YAML in the other languages", () => {
-    const [[name, entry], [, association]] = Object.entries(yaml.load(code(R.arnOf("ops"), "shop", "other")));
-    assert.deepEqual(entry, {
-      type: "aws:eks:AccessEntry",
-      properties: { clusterName: "shop", principalArn: R.arnOf("ops"), type: "STANDARD" },
+describe("the words of a fix", () => {
+  const words = say`Deploy \`retainOnDelete: true\` and \`enableConfigMapMutable: false\` with @pulumi/eks. Keep mapRoles in
+    roleMappings of ${quoted("roleMappings")}, and kubernetes:clusterIdentifier.`;
+  const rest = ' of "roleMappings", and kubernetes:clusterIdentifier.';
+  for (const [language, spelt] of [
+    [
+      "typescript",
+      "`retainOnDelete: true` and `enableConfigMapMutable: false` with @pulumi/eks. Keep mapRoles in roleMappings",
+    ],
+    [
+      "python",
+      "`retain_on_delete=True` and `enable_config_map_mutable=False` with pulumi-eks. Keep mapRoles in role_mappings",
+    ],
+    [
+      "go",
+      "`pulumi.RetainOnDelete(true)` and `EnableConfigMapMutable: pulumi.Bool(false)` with pulumi-eks. Keep mapRoles in RoleMappings",
+    ],
+  ]) {
+    it(`are spelt as in ${language}, but for a map's keys, the configuration's and a user's`, () => {
+      assert.equal(String(renderFix(advice(words), language)), `Deploy ${spelt}${rest}`);
     });
-    assert.equal(association.properties.principalArn, `\${${name}.principalArn}`);
-  });
+  }
 });
 
 describe("the mappings of a finding", () => {
+  it("keep the ARN, less its path, of a role that the code refers to", async () => {
+    const {
+      violations: [{ finding }],
+    } = await runPolicies(edit({}, nodesOn(R.newRole("batch", { name: "batch", path: "/a/" }))));
+    assert.match(String(renderFix(finding.fixes[0])), /rolearn: batch\.arn/);
+    assert.deepEqual(mappingsOf(finding), [R.EC2("batch")]);
+  });
+
   it("are its fixes' entries as aws-auth holds them, and undefined without any", () => {
     const { userarn: arn, ...rest } = R.USER("eve");
     const add = { kind: "add-mapping", mapping: { key: "mapUsers", principal: { arn }, ...rest } };

@@ -30,7 +30,7 @@ wordings("the fix for an unmapped role", [
   [
     "sets the mode on the eks.Cluster for hybrid nodes",
     dropHybrid({ library: true }),
-    /entries: set `authenticationMode.*` on the eks\.Cluster/,
+    /entries: set `authenticationMode` to \w+ on the eks\.Cluster/,
   ],
   [
     "doubts the mode of another stack's cluster for hybrid nodes",

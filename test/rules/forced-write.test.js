@@ -30,8 +30,8 @@ describe("the fix for a live entry that a run would drop", () => {
     assert.match(await fixOfDroppedEntry("kubectl-edit", { ...UNFORCED, patch: true }), /patchForce/);
   });
 
-  it("does not ask for it where the provider takes the key over from kubectl", async () => {
-    assert.doesNotMatch(await fixOfDroppedEntry("kubectl-edit", UNFORCED), /patchForce/);
+  it("asks for it where kubectl wrote the key, which the provider takes over only after the preview", async () => {
+    assert.match(await fixOfDroppedEntry("kubectl-edit", UNFORCED), /patchForce/);
   });
 
   it("does not ask for it where the program has it already", async () => {

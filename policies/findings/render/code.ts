@@ -1,6 +1,5 @@
 // Code to paste, in no language yet. Names of arguments are spelt as in TypeScript.
 import { parseUrn } from "../../model/pulumi/resource";
-import type { ResourceRef } from "../fix";
 import { visible } from "../quote";
 
 /** A variable of the program, or one of its properties. */
@@ -14,7 +13,7 @@ export interface Reference {
 
 export interface Arguments {
   readonly fields: Readonly<Record<string, Expression | undefined>>;
-  /** Python's class for them, less its `Args`. Without one, the keys are the user's own. */
+  /** Their class, less its `Args`. Without one, the keys are the user's own. */
   readonly type?: string;
 }
 
@@ -23,45 +22,89 @@ export type Expression = string | Reference | Arguments | Expression[];
 /** Text, with expressions between its pieces. */
 export type Template = readonly Expression[];
 
-/** What a transform does to one resource. */
-export type Edit =
-  | { readonly input: readonly [string, string] }
-  | { readonly option: readonly [string, true | string | string[]] }
-  /** Appended to the key's text. */
-  | { readonly mapRoles: Template };
+/** A resource's former identity. `name` is set where nothing else of its URN has changed. */
+export interface Alias {
+  readonly urn: string;
+  readonly name?: string;
+}
+
+export type Option =
+  | { readonly name: "provider"; readonly value: Reference }
+  | { readonly name: "import"; readonly value: string }
+  | { readonly name: "aliases"; readonly value: Alias }
+  | { readonly name: "ignoreChanges"; readonly value: string[] }
+  | { readonly name: "retainOnDelete" | "deleteBeforeReplace"; readonly value: true };
+
+/** What a transform does, and to which of a component's children. A name's start may differ between stacks. */
+export interface Transform {
+  readonly child: { readonly type: string } | { readonly nameEnd: string };
+  readonly input?: readonly [string, string];
+  /** Appended to the text of `data.mapRoles`. */
+  readonly mapRoles?: Template;
+  readonly option?: Option;
+}
 
 export interface NewResource {
   /** The class, with the package under its usual name. */
   readonly type: string;
   readonly name: string;
   readonly fields: Arguments["fields"];
-  readonly provider?: Reference;
-  /** The ID of what exists already. */
-  readonly importId?: string;
-  /** Set where later code refers to it. */
-  readonly variable?: string;
+  readonly options: readonly Option[];
+  /** Later code refers to it. */
+  readonly isKept?: boolean;
 }
 
+/** All that differs between languages. */
 export interface Syntax {
   /** For a code block's highlighting. */
   readonly name: string;
   /** The functions that make a string of values that are not known yet. */
   readonly toText: string;
   readonly toJson: string;
+  /** The package that has eks.Cluster. */
+  readonly library: string;
+  /** The name of an argument or an option, in a sentence. */
+  term(name: string): string;
+  /** The same with a value. */
+  setting(name: string, value: boolean): string;
   variable(name: string): string;
   /** A piece of what `toText` is given. */
   text(template: Template): string[];
-  /** An item of a list, or with a key an item of a map. */
-  item(value: Expression, key?: string): string[];
+  /** An item of a map. */
+  item(key: string, value: Arguments): string[];
   /** An item of a list, on one line where the language allows. */
   element(value: Arguments): string[];
-  resource(resource: NewResource): string[];
-  /** A component's option that edits its child of some name. */
-  transform(child: string, edit: Edit): string[];
+  /** Some arguments, to put among the others of their type. */
+  arguments(value: Arguments): string[];
+  /** One line, to put among a resource's other options. */
+  option(option: Option): string;
+  resources(resources: readonly NewResource[]): string[];
+  /** One of a component's options. */
+  transform(transform: Transform): string[];
 }
 
-/** JSON's escapes mean the same in TypeScript, Python and YAML. */
+/** JSON's escapes mean the same in TypeScript and YAML. */
 export const stringLiteral = (value: string): string => visible(JSON.stringify(value));
+
+/** Python and Go escape a whole character, where JSON escapes its two halves. */
+export function wideStringLiteral(value: string): string {
+  return stringLiteral(value).replace(/\\\\|\\ud[89ab]..\\ud.../g, (escape) => {
+    const point = (JSON.parse(`"${escape}"`) as string).codePointAt(0) ?? 0;
+    return point > 0xffff ? `\\U${point.toString(16).padStart(8, "0")}` : escape;
+  });
+}
+
+/** The text on each side of the stack's name. */
+export function aroundStack(urn: string): [string, string] {
+  const start = "urn:pulumi:";
+  return [start, urn.slice(start.length + parseUrn(urn).stack.length)];
+}
+
+export const sameSpelling = {
+  library: "@pulumi/eks",
+  term: (name) => name,
+  setting: (name, value) => `${name}: ${value}`,
+} satisfies Partial<Syntax>;
 
 export const indented = (lines: readonly string[], by: string): string[] => lines.map((line) => by + line);
 
@@ -86,6 +129,9 @@ export function wordsOf(name: string): string[] {
   return /^[a-z]/.test(words[0] ?? "") ? words : ["the", ...words];
 }
 
-export function referenceTo({ urn }: ResourceRef, ...path: string[]): Reference {
-  return { variable: parseUrn(urn).name, path };
-}
+export const pascalCase = (name: string): string =>
+  wordsOf(name)
+    .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .join("");
+
+export const camelCase = (name: string): string => pascalCase(name).replace(/^./, (c) => c.toLowerCase());

@@ -39,7 +39,7 @@ function rotateRole({ through }: FixOf<"rotate-role">): Text {
     Drop the old role and its entry once no node runs on it.`;
 }
 
-function wordsFor(fix: Fix, syntax: Syntax): Text {
+export function wordsFor(fix: Fix, syntax: Syntax): Text {
   switch (fix.kind) {
     case "add-mapping":
       return addMapping(fix, syntax);

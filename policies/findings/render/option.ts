@@ -3,13 +3,11 @@ import { parseUrn } from "../../model/pulumi/resource";
 import { type FixOf, LIBRARY, type ResourceRef } from "../fix";
 import { resourceName } from "../names";
 import { block, literal, quoted, say, type Text } from "../text";
-import { visible } from "../quote";
-import type { Edit, Syntax } from "./code";
-
-type SetOption = FixOf<"set-option">;
+import { IMPORT_ONCE } from "./access-entry";
+import type { Alias, Option, Syntax, Transform } from "./code";
 
 /** The packaged component that makes a resource. The children of a user's own component can be edited. */
-function makerOf({ urn }: ResourceRef): string | undefined {
+export function makerOf({ urn }: ResourceRef): string | undefined {
   // eks.Cluster puts its roles and policy associations one level further down.
   const parent = parseUrn(urn)
     .types.slice(0, -1)
@@ -20,48 +18,70 @@ function makerOf({ urn }: ResourceRef): string | undefined {
     : undefined;
 }
 
-function byTransform(resource: ResourceRef, edit: Edit, syntax: Syntax): Text | undefined {
-  const maker = makerOf(resource);
-  const code = block(syntax.transform(parseUrn(resource.urn).name, edit), syntax.name);
-  return maker ? say` The ${maker} makes it, so add this to that component's options:${code}` : undefined;
+/** A child's name starts with its component's, which may hold the stack's. */
+export function childOf({ urn }: ResourceRef): Transform["child"] {
+  const { name, stack } = parseUrn(urn);
+  const fixedEnd = /(-nodeAccess|-eksCluster|kube-system\/aws-auth)$/.exec(name)?.[0];
+  const afterStack = `-${name}`.split(`-${stack}-`).slice(1).join(`-${stack}-`);
+  return { nameEnd: fixedEnd ?? (afterStack ? `-${afterStack}` : name) };
 }
 
-function identifyCluster(provider: ResourceRef, value: string, syntax: Syntax): Text {
-  const then =
-    "in a run of its own, then change the kubeconfig. Change the value if the cluster is ever replaced.";
+function aliasOf(resource: ResourceRef, urn: string): Alias {
+  const { name } = parseUrn(urn);
+  const start = resource.urn.slice(0, -parseUrn(resource.urn).name.length);
+  return { urn, name: start + name === urn ? name : undefined };
+}
+
+const SAME_CLUSTER =
+  "If it is the same cluster, as when its CA is rotated, take two runs without `--refresh`.";
+const IDENTIFIER = "same-cluster";
+const IF_REPLACED = "Change the value if the cluster is ever replaced.";
+
+/** The run that adds the identifier still compares kubeconfigs, so it must not see the new one. */
+function identifyCluster(provider: ResourceRef, syntax: Syntax): Text {
   const { name } = parseUrn(provider.urn);
   if (/^default(_|$)/.test(name) || !provider.type.startsWith("pulumi:providers:")) {
-    const command = `pulumi config set kubernetes:clusterIdentifier ${value.replace(/[^\w-]/g, "-")}`;
-    return say`Run \`${command}\`, deploy that ${then}`;
+    return say`If it is the same cluster, run \`pulumi config set kubernetes:clusterIdentifier ${IDENTIFIER}\` and
+      deploy that with the old kubeconfig. Then change the kubeconfig. ${IF_REPLACED}`;
   }
-  const transform = byTransform(provider, { input: ["clusterIdentifier", value] }, syntax);
-  return say`Set \`clusterIdentifier\` to ${quoted(value)} on the provider ${quoted(name)} ${then}${transform ?? ""}`;
+  const option: Option = { name: "ignoreChanges", value: ["kubeconfig"] };
+  const maker = makerOf(provider);
+  if (!maker) {
+    return say`${SAME_CLUSTER} First set \`clusterIdentifier\` to ${quoted(IDENTIFIER)} on the provider
+      ${quoted(name)}, give it the option ${literal(syntax.option(option))}, and deploy with no other change. Then take
+      that option out, and deploy again. ${IF_REPLACED}`;
+  }
+  // An eks.Cluster makes a second provider, for the program's own objects.
+  const lasting = { child: { type: provider.type }, input: ["clusterIdentifier", IDENTIFIER] } as const;
+  const code = (transform: Transform) => block(syntax.transform(transform), syntax.name);
+  return say`${SAME_CLUSTER} First add this to the ${maker}'s options, and deploy with no other
+    change:${code({ ...lasting, option })}\nThen put this in its place, and deploy again:${code(lasting)}\n${IF_REPLACED}`;
 }
 
-export function setOption({ lead, resource, option }: SetOption, syntax: Syntax): Text {
-  const name = resourceName(resource);
-  const giving = (value: true | string | string[]) => {
-    const transform = byTransform(resource, { option: [option.name, value] }, syntax);
-    const code = `${option.name}${syntax.name === "python" ? "=" : ": "}${visible(JSON.stringify(value))}`;
-    return say`${lead ? `${lead} give` : "Give"} ${name} the option ${literal(code)}.${transform ?? ""}`;
+export function setOption({ lead, resource, option }: FixOf<"set-option">, syntax: Syntax): Text {
+  const [name, maker] = [resourceName(resource), makerOf(resource)];
+  const byTransform = (given: Option) => {
+    if (!maker) return "";
+    const code = block(syntax.transform({ child: childOf(resource), option: given }), syntax.name);
+    return say` The ${maker} makes it, so add this to that component's options:${code}`;
   };
+  const giving = (given: Option, more = "") =>
+    say`${lead ? `${lead} give` : "Give"} ${name} the option ${literal(syntax.option(given))}.${more}${byTransform(given)}`;
   switch (option.name) {
     case "aliases":
-      return giving([option.urn]);
+      return giving({ name: "aliases", value: aliasOf(resource, option.urn) });
     case "ignoreChanges":
-      return giving([...option.paths]);
+      return giving({ name: "ignoreChanges", value: [...option.paths] });
     case "import":
-      return giving(option.id);
+      return giving({ name: "import", value: option.id }, ` ${IMPORT_ONCE}`);
     case "deleteBeforeReplace":
-      return giving(true);
+      return giving({ name: "deleteBeforeReplace", value: true });
     case "dependsOn":
       return say`Or give ${name} the option \`dependsOn\`, with ${resourceName(option.on)} in it.`;
-    case "retainOnDelete": {
-      const transform = byTransform(resource, { option: ["retainOnDelete", true] }, syntax);
+    case "retainOnDelete":
       return say`To stop managing it here, deploy \`retainOnDelete: true\` on it first, and
-        ${transform ? "make this change" : "remove it"} in a later run.${transform ?? ""}`;
-    }
+        ${maker ? "make this change" : "remove it"} in a later run.${byTransform({ name: "retainOnDelete", value: true })}`;
     case "clusterIdentifier":
-      return identifyCluster(resource, option.value ?? "cluster", syntax);
+      return identifyCluster(resource, syntax);
   }
 }

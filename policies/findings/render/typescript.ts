@@ -1,27 +1,26 @@
 import {
+  type Alias,
   around,
-  type Edit,
+  aroundStack,
+  camelCase,
   type Expression,
   givenIn,
   indented,
+  type NewResource,
   onOneLine,
+  type Option,
+  sameSpelling,
   stringLiteral,
   type Syntax,
   type Template,
-  wordsOf,
+  type Transform,
 } from "./code";
 
-const TAKEN = /^(aws|eks|k8s|pulumi|default|new|class|function|import|export|public|private|static|package)$/;
-
-function variable(name: string): string {
-  const joined = wordsOf(name)
-    .join(" ")
-    .replace(/ (.)/g, (_, first: string) => first.toUpperCase());
-  return TAKEN.test(joined) ? `${joined}Resource` : joined;
-}
-
+const TAKEN =
+  /^(aws|eks|k8s|pulumi|class|default|delete|export|function|import|in|new|package|private|protected|public|static|super|switch|this|var)$/;
 const LESS_PATH = String.raw`.apply((arn) => arn.replace(/:role\/.*\//, ":role/"))`;
 
+const variable = (name: string) => camelCase(name) + (TAKEN.test(camelCase(name)) ? "Resource" : "");
 const keyOf = (key: string) => (/^[a-z]\w*$/i.test(key) ? key : stringLiteral(key));
 
 function print(value: Expression): string[] {
@@ -29,46 +28,68 @@ function print(value: Expression): string[] {
   if (Array.isArray(value)) {
     const items = value.map(print);
     if (items.every((lines) => lines.length === 1)) return [`[${items.join(", ")}]`];
-    return [
-      "[",
-      ...indented(
-        value.flatMap((each) => item(each)),
-        "  ",
-      ),
-      "]",
-    ];
+    const lines = items.flatMap((each) => around("", each, ","));
+    return ["[", ...indented(lines, "  "), "]"];
   }
   if ("variable" in value)
     return [[variable(value.variable), ...value.path].join(".") + (value.lessPath ? LESS_PATH : "")];
-  const fields = givenIn(value.fields).flatMap(([key, field]) => item(field, key));
+  const fields = givenIn(value.fields).flatMap(([key, field]) => item(key, field));
   return fields.length === 1
     ? [`{ ${fields.join("").slice(0, -1)} }`]
     : ["{", ...indented(fields, "  "), "}"];
 }
 
-function item(value: Expression, key?: string): string[] {
-  return around(key === undefined ? "" : `${keyOf(key)}: `, print(value), ",");
-}
+const item = (key: string, value: Expression) => around(`${keyOf(key)}: `, print(value), ",");
 
-/** Only node entries come here, whose text holds nothing that a template literal would act on. */
 function text(template: Template): string[] {
-  const pieces = template.map((part) => (typeof part === "string" ? part : `\${${print(part).join("")}}`));
+  const pieces = template.map((part) =>
+    typeof part === "string" ? part.replace(/[\\`]|\$(?=\{)/g, "\\$&") : `\${${print(part).join("")}}`,
+  );
   return pieces.join("").trimEnd().split("\n");
 }
 
-function edited(edit: Edit): string {
-  if ("input" in edit)
-    return `{ props: { ...props, ${edit.input[0]}: ${stringLiteral(edit.input[1])} }, opts }`;
-  if ("option" in edit) {
-    const [name, value] = edit.option;
-    return `{ props, opts: { ...opts, ${name}: ${value === true ? "true" : print(value).join("")} } }`;
-  }
-  const mapRoles = `pulumi.concat(data.mapRoles, ${edit.mapRoles.flatMap(print).join(", ")})`;
-  const data = `pulumi.all([props]).apply(([{ data }]) => ({ ...data, mapRoles: ${mapRoles} }))`;
-  return `{ props: { ...props, data: ${data} }, opts }`;
+function alias({ urn, name }: Alias): string {
+  if (name !== undefined) return `{ name: ${stringLiteral(name)} }`;
+  return aroundStack(urn).map(stringLiteral).join(" + pulumi.getStack() + ");
+}
+
+function option({ name, value }: Option): string {
+  if (name === "aliases") return `aliases: [${alias(value)}]`;
+  return `${name}: ${value === true ? "true" : print(value).join("")}`;
+}
+
+function resource({ type, name, fields, options, isKept }: NewResource): string[] {
+  const start = `${isKept ? `const ${variable(name)} = ` : ""}new ${type}(${stringLiteral(name)}, `;
+  const end = options.length > 0 ? `, { ${options.map(option).join(", ")} });` : ");";
+  return around(start, print({ fields }), end);
+}
+
+function propsAfter({ input, mapRoles }: Transform): string {
+  if (input) return `props: { ...props, ${input[0]}: ${stringLiteral(input[1])} }`;
+  if (!mapRoles) return "props";
+  const longer = `pulumi.concat(data.mapRoles, ${mapRoles.flatMap(print).join(", ")})`;
+  return `props: { ...props, data: pulumi.all([props]).apply(([{ data }]) => ({ ...data, mapRoles: ${longer} })) }`;
+}
+
+function transform(edit: Transform): string[] {
+  const { child } = edit;
+  const [field, test] =
+    "type" in child
+      ? ["type", `type === ${stringLiteral(child.type)}`]
+      : ["name", `name.endsWith(${stringLiteral(child.nameEnd)})`];
+  const opts = edit.option ? `opts: pulumi.mergeOptions(opts, { ${option(edit.option)} })` : "opts";
+  return [
+    "transforms: [",
+    `  ({ ${field}, props, opts }) =>`,
+    `    ${test}`,
+    `      ? { ${propsAfter(edit)}, ${opts} }`,
+    "      : undefined,",
+    "],",
+  ];
 }
 
 export const TYPESCRIPT: Syntax = {
+  ...sameSpelling,
   name: "typescript",
   toText: "pulumi.interpolate",
   toJson: "pulumi.jsonStringify",
@@ -76,19 +97,8 @@ export const TYPESCRIPT: Syntax = {
   text,
   item,
   element: (value) => [onOneLine(print(value), " ")],
-  resource({ type, name, fields, provider, importId, variable: kept }) {
-    const options = givenIn({ provider, import: importId }).map(
-      ([key, value]) => `${key}: ${print(value).join("")}`,
-    );
-    const start = `${kept ? `const ${variable(kept)} = ` : ""}new ${type}(${stringLiteral(name)}, `;
-    return around(start, print({ fields }), options.length > 0 ? `, { ${options.join(", ")} });` : ");");
-  },
-  transform: (child, edit) => [
-    "transforms: [",
-    "  ({ name, props, opts }) =>",
-    `    name === ${stringLiteral(child)}`,
-    `      ? ${edited(edit)}`,
-    "      : undefined,",
-    "],",
-  ],
+  arguments: ({ fields }) => givenIn(fields).flatMap(([key, value]) => item(key, value)),
+  option,
+  resources: (all) => all.flatMap(resource),
+  transform,
 };

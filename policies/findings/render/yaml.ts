@@ -1,6 +1,16 @@
 // The text of aws-auth itself, and what programs in the other languages get: Pulumi YAML.
 import { visible } from "../quote";
-import { type Edit, type Expression, givenIn, indented, stringLiteral, type Syntax } from "./code";
+import {
+  type Expression,
+  givenIn,
+  indented,
+  type NewResource,
+  type Option,
+  sameSpelling,
+  stringLiteral,
+  type Syntax,
+  type Transform,
+} from "./code";
 
 /** YAML 1.1 reads some bare words as other things than text. */
 function scalar(value: string): string {
@@ -33,28 +43,40 @@ const text = (template: readonly Expression[]) =>
     .trimEnd()
     .split("\n");
 
-function described(edit: Edit): string[] {
-  if ("input" in edit) return ["# sets this input:", ...item(edit.input[1], edit.input[0])];
-  if ("mapRoles" in edit) return ["# appends this to the text of data.mapRoles:", ...text(edit.mapRoles)];
-  const [name, value] = edit.option;
-  return ["# sets this option:", ...(value === true ? [`${name}: true`] : item(value, name))];
+function option({ name, value }: Option): string {
+  if (name === "provider") return `provider: ${String(print(value))}`;
+  const plain = name === "aliases" ? [value.urn] : value;
+  return `${name}: ${visible(JSON.stringify(plain))}`;
+}
+
+function resource({ type, name, fields, options }: NewResource): string[] {
+  const token = type.replaceAll("_", "-").replaceAll(".", ":");
+  const rest = options.length > 0 ? ["options:", ...indented(options.map(option), "  ")] : [];
+  return [...item({ fields: { type: token, properties: { fields } } }, name), ...indented(rest, "  ")];
+}
+
+function transform({ child, input, mapRoles, option: given }: Transform): string[] {
+  const which =
+    "type" in child ? `of type ${child.type}` : `whose name ends in ${stringLiteral(child.nameEnd)}`;
+  return [
+    `# A transform that, on each resource ${which},`,
+    ...(input ? ["# sets this input:", ...item(input[1], input[0])] : []),
+    ...(mapRoles ? ["# appends this to the text of data.mapRoles:", ...text(mapRoles)] : []),
+    ...(given ? ["# adds this option:", option(given)] : []),
+  ];
 }
 
 export const YAML: Syntax = {
+  ...sameSpelling,
   name: "yaml",
   toText: "fn::join",
   toJson: "fn::toJSON",
   variable,
   text,
-  item,
+  item: (key, value) => item(value, key),
   element: (value) => item(value),
-  resource({ type, name, fields, provider, importId }) {
-    const token = type.replaceAll("_", "-").replaceAll(".", ":");
-    const options = (provider ?? importId) && { fields: { provider, import: importId } };
-    return item({ fields: { type: token, properties: { fields }, options } }, name);
-  },
-  transform: (child, edit) => [
-    `# A transform that, on the resource named ${stringLiteral(child)},`,
-    ...described(edit),
-  ],
+  arguments: (value) => [print(value)].flat(),
+  option,
+  resources: (all) => all.flatMap(resource),
+  transform,
 };

@@ -175,7 +175,7 @@ describe("a migration's report", () => {
     const tooLong = text.split("\n").filter((line) => line.startsWith(" ") && line.length > 50);
     assert.deepEqual(
       tooLong.map((line) => line.trim().split(/[ :]/)[0]),
-      ["new", "principalArn"],
+      ["principalArn"],
     );
   });
 });

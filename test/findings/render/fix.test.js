@@ -18,6 +18,7 @@ function mapping(principal, more, { username, groups } = r.EC2(""), key = "mapRo
   return { kind: "add-mapping", place, mapping: { key, principal, username, groups }, ...more };
 }
 
+const NAME = { key: "ops-access", resource: "ops-access" };
 const NODES = { type: "EC2_LINUX" };
 const ADMIN = {
   type: "STANDARD",
@@ -27,6 +28,7 @@ const ADMIN = {
 };
 const grant = (cluster, entry, more) => ({
   kind: "add-access-entry",
+  name: NAME,
   cluster,
   principal: OPS,
   entry,
@@ -36,7 +38,17 @@ const NATIVE = { name: "shop", resource: ref("aws-native:eks:Cluster", "shop") }
 const COMPONENT = { name: "shop", resource: ref(LIBRARY, "main") };
 const option = (resource, name, more) => ({ kind: "set-option", resource, option: { name, ...more } });
 
-const EVERY = ["typescript", "python", "other"];
+const policy = (cluster, entry) => ({
+  kind: "add-policy",
+  name: NAME,
+  cluster,
+  principal: OPS,
+  entry,
+  policyArn: r.ADMIN_POLICY,
+});
+const ENTRY = "aws:eks/accessEntry:AccessEntry";
+
+const EVERY = ["typescript", "python", "go", "other"];
 const ONE = ["typescript"];
 const EVE = { arn: r.USER("eve").userarn };
 const WITH_PATH = { resource: role("batchNodes"), hasPath: true };
@@ -49,12 +61,17 @@ const CASES = [
     EVERY,
     /rolearn: [^]*batch.?nodes\.arn/i,
   ],
-  ["a path comes out of the ARN in a map's text", mapping(WITH_PATH), EVERY, /\.apply\(|less any path/],
+  [
+    "a path comes out of the ARN in a map's text",
+    mapping(WITH_PATH),
+    EVERY,
+    /\.apply\(|\.ApplyT\(|any path is left out/,
+  ],
   [
     "a role's ARN goes into a JSON list",
     mapping({ resource: role("batch") }, { isJson: true }),
     EVERY,
-    /batch\.arn/,
+    /batch\.arn/i,
   ],
   [
     "a role's ARN goes into roleMappings",
@@ -85,13 +102,13 @@ const CASES = [
     "a transform appends a known role's Windows entry",
     mapping(OPS, { place: IN_LIBRARY, instanceRole: "stays" }, r.WIN("")),
     EVERY,
-    /transform[^]*role\/ops[^]*kube-proxy-windows/,
+    /transform[^]*role\/ops[^]*kube-proxy-windows/i,
   ],
   [
     "a transform appends a new role's Windows entry",
     mapping({ resource: role("win") }, { place: IN_LIBRARY, instanceRole: "stays" }, r.WIN("")),
     EVERY,
-    /transform[^]*win\.arn[^]*kube-proxy-windows/,
+    /transform[^]*win\.arn/i,
   ],
 
   [
@@ -106,7 +123,12 @@ const CASES = [
     EVERY,
     /access_?policies/i,
   ],
-  ["an administrator gets aws-native's entry", grant(NATIVE, ADMIN), EVERY, /aws.native.eks.AccessEntry/],
+  [
+    "an administrator gets aws-native's entry",
+    grant(NATIVE, ADMIN),
+    EVERY,
+    /aws.native.eks.AccessEntry[^]*shop\.id/i,
+  ],
   [
     "aws-native imports an entry by principal, then cluster",
     grant(NATIVE, NODES, { isImported: true }),
@@ -117,7 +139,7 @@ const CASES = [
     "an entry is imported beside an eks.Cluster, through the cluster's provider",
     grant({ ...COMPONENT, provider: ref("pulumi:providers:aws", "us-west") }, NODES, { isImported: true }),
     EVERY,
-    /provider[^]*shop:arn/,
+    /provider[^]*shop:arn/i,
   ],
   [
     "an entry of a type that eks.Cluster may refuse is a resource that waits for it",
@@ -142,13 +164,13 @@ const CASES = [
     "an alias is an option of the map",
     option(map(), "aliases", { urn: map("my:Old").urn }),
     EVERY,
-    /the option aliases/,
+    /the option (pulumi\.)?aliases/i,
   ],
   [
     "an alias reaches an eks.Cluster's map by a transform",
     option(map(LIBRARY), "aliases", { urn: map().urn }),
     EVERY,
-    /transform[^]*aliases/,
+    /transform[^]*aliases/i,
   ],
   [
     "retainOnDelete reaches a chart's map by a transform",
@@ -157,22 +179,80 @@ const CASES = [
     /The Chart makes it/,
   ],
   [
-    "clusterIdentifier reaches an eks.Cluster's provider by a transform",
-    option(provider("main-eks-k8s", LIBRARY), "clusterIdentifier", { value: "shop" }),
+    "an alias of another name alone holds in every stack",
+    option(map(), "aliases", { urn: ref(map().type, "old").urn }),
     EVERY,
-    /transform[^]*clusterIdentifier.*shop/,
+    /name.*"old"|::old"/i,
+  ],
+  [
+    "an import is to be taken out again",
+    option(ref(ENTRY, "ops"), "import", { id: "shop:arn" }),
+    EVERY,
+    /"shop:arn"[^]*take it out/,
+  ],
+  [
+    "deleteBeforeReplace reaches an eks.Cluster's association, whose name holds the stack's",
+    option(
+      ref(
+        "aws:eks/accessPolicyAssociation:AccessPolicyAssociation",
+        "shop-prod-ops-edit",
+        `${LIBRARY}$${ENTRY}`,
+      ),
+      "deleteBeforeReplace",
+    ),
+    EVERY,
+    /transform[^]*"-ops-edit"/i,
+  ],
+  [
+    "ignoreChanges reaches an eks.Cluster's cluster",
+    option(ref("aws:eks/cluster:Cluster", "shop-eksCluster", LIBRARY), "ignoreChanges", {
+      paths: ["accessConfig"],
+    }),
+    EVERY,
+    /transform(?=[^]*"-eksCluster")[^]*"accessConfig"/i,
+  ],
+  [
+    "clusterIdentifier reaches an eks.Cluster's providers by a transform",
+    option(provider("main-eks-k8s", LIBRARY), "clusterIdentifier"),
+    EVERY,
+    /transform[^]*clusterIdentifier[^]*kubeconfig[^]*in its place/i,
   ],
   [
     "clusterIdentifier is set on a provider of one's own",
     option(provider("not-default"), "clusterIdentifier"),
-    ["python"],
-    /on the provider "not-default"/,
+    EVERY,
+    /on the provider "not-default".*"kubeconfig"/,
   ],
   [
-    "clusterIdentifier is configured for the default provider, in a word that is safe in a shell",
-    option(provider("default_4_25_0"), "clusterIdentifier", { value: "my shop;1" }),
+    "clusterIdentifier is configured for the default provider",
+    option(provider("default_4_25_0"), "clusterIdentifier"),
     ["python"],
-    /kubernetes:clusterIdentifier my-shop-1`/,
+    /kubernetes:clusterIdentifier same-cluster`/,
+  ],
+  ["a policy follows the program's entry", policy(COMPONENT, ref(ENTRY, "ops")), ONE, /ops\.principalArn/],
+  [
+    "a policy for an entry of another stack names its cluster",
+    policy({ name: "shop" }),
+    ONE,
+    /"shop"[^]*role\/ops/,
+  ],
+  [
+    "a policy goes into an eks.Cluster's entry",
+    policy(COMPONENT, ref(ENTRY, "main-ops", LIBRARY)),
+    ONE,
+    /accessEntries that makes/,
+  ],
+  [
+    "a policy for an eks.Cluster's own role stands beside it",
+    policy(COMPONENT, ref(ENTRY, "main-defaultNodeGroupInstanceRole", LIBRARY)),
+    ONE,
+    /main\.eksCluster\.name/,
+  ],
+  [
+    "a policy goes into aws-native's entry",
+    policy(NATIVE, ref("aws-native:eks:AccessEntry", "ops")),
+    EVERY,
+    /access_?policies of/i,
   ],
   [
     "an old eks.Cluster is told of the release and the variable",
@@ -201,13 +281,14 @@ describe("a rendered fix", () => {
 
 describe("the variable that a fix guesses for a resource", () => {
   for (const [name, ...variables] of [
-    ["Batch Nodes/v2", "batchNodesV2", "batch_nodes_v2", "Batch-Nodes-v2"],
-    ["eksNodeRole", "eksNodeRole", "eks_node_role", "eksNodeRole"],
-    ["my - class", "myClass", "my_class", "my---class"],
-    ["subclass", "subclass", "subclass", "subclass"],
-    ["class", "classResource", "class_resource", "class"],
-    ["2nd", "the2nd", "the_2nd", "2nd"],
-    ["节点", "the", "the", "-"],
+    ["Batch Nodes/v2", "batchNodesV2", "batch_nodes_v2", "batchNodesV2", "Batch-Nodes-v2"],
+    ["eksNodeRole", "eksNodeRole", "eks_node_role", "eksNodeRole", "eksNodeRole"],
+    ["my - class", "myClass", "my_class", "myClass", "my---class"],
+    ["subclass", "subclass", "subclass", "subclass", "subclass"],
+    ["class", "classResource", "class_resource", "class", "class"],
+    ["type", "type", "type", "typeResource", "type"],
+    ["2nd", "the2nd", "the_2nd", "the2nd", "2nd"],
+    ["节点", "the", "the", "the", "-"],
   ]) {
     it(`is an identifier for the name ${name}`, () => {
       const guess = (language) =>
@@ -243,5 +324,28 @@ describe("a username in a pasted entry", () => {
 
   it("is bare where it only starts or ends with such a word", () => {
     assert.deepEqual(["nobody", "admin"].map(lineFor), ["nobody", "admin"]);
+  });
+});
+
+describe("an access entry in the other languages", () => {
+  it("is Pulumi YAML, with its options", () => {
+    const cluster = { name: "shop", provider: ref("pulumi:providers:aws", "west") };
+    const { block } = renderFix(grant(cluster, ADMIN, { isImported: true }), "other").spans.find(
+      (span) => span.block,
+    );
+    const [[name, entry], [, association]] = Object.entries(yaml.load(block.join("\n")));
+    assert.deepEqual(entry, {
+      type: "aws:eks:AccessEntry",
+      properties: {
+        clusterName: "shop",
+        principalArn: OPS.arn,
+        type: "STANDARD",
+        userName: "ops",
+        kubernetesGroups: ["on-call"],
+      },
+      options: { provider: "${west}", import: `shop:${OPS.arn}` },
+    });
+    assert.equal(association.properties.principalArn, `\${${name}.principalArn}`);
+    assert.deepEqual(association.options, { provider: "${west}" });
   });
 });

@@ -2,9 +2,13 @@
 const assert = require("node:assert/strict");
 const yaml = require("js-yaml");
 
+/** The first snippet that holds the role's ARN, or a variable for the role, which is then given that value. */
 function snippetFor(result, roleArn, pattern) {
+  const variable = `${/([^/]+?)(-[\da-f]{7})?$/.exec(roleArn)[1]}.arn`;
   const snippets = result.violations.flatMap(({ message }) => message.match(pattern) ?? []);
-  const snippet = snippets.find((text) => text.includes(roleArn));
+  const snippet = snippets
+    .map((text) => text.replace(variable, roleArn))
+    .find((text) => text.includes(roleArn));
   assert.ok(snippet, `no message has an entry to paste for ${roleArn}:\n${result.output}`);
   return snippet;
 }
@@ -14,9 +18,9 @@ function pastedRoleMapping(result, roleArn) {
   return yaml.load(snippetFor(result, roleArn, /\{ roleArn: .* \}/g));
 }
 
-/** An item for mapRoles. */
+/** An item for a mapRoles that the program writes as JSON. */
 function pastedEntry(result, roleArn) {
-  return yaml.load(snippetFor(result, roleArn, /^( *)- rolearn: .*(\n\1 {2}.*)+/gm))[0];
+  return yaml.load(snippetFor(result, roleArn, /\{ rolearn: .* \}/g));
 }
 
 /** The code in a rendered fix. */
