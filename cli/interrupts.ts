@@ -1,5 +1,5 @@
 // Ctrl-C, or a CI job that is cancelled, ends any command promptly with exit code 2.
-import { say } from "./report/output";
+import { log } from "./report/output";
 import { EXIT_CODES } from "./report/report";
 
 const stops = new Set<() => Promise<void>>();
@@ -8,7 +8,7 @@ let leaving: Promise<never> | undefined;
 /** Leaving through `exit` also ends the programs that `runCommand` has started. */
 async function leave(): Promise<never> {
   await Promise.allSettled([...stops].map((stop) => stop()));
-  say("Interrupted before there was a verdict.");
+  log("Interrupted before there was a verdict.");
   process.exit(EXIT_CODES.incomplete);
 }
 

@@ -123,7 +123,7 @@ export function reportOn(
   };
 }
 
-export async function assess(evidence: Input, settings: Settings, isStrict: boolean): Promise<Report> {
+export async function judge(evidence: Input, settings: Settings, isStrict: boolean): Promise<Report> {
   const evaluation = await evaluate(evidence, new Configuration(settings.options, evidence.stack), settings);
   return reportOn(evaluation, evidence, settings, isStrict);
 }

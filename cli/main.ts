@@ -2,13 +2,13 @@
 import { run } from "./arguments";
 import { CannotJudge } from "./cannot-judge";
 import { handleInterrupts } from "./interrupts";
-import { say } from "./report/output";
+import { log } from "./report/output";
 import { EXIT_CODES } from "./report/report";
 
 /** An unforeseen error could quote a secret, so only its kind shows. */
 function giveUp(error: unknown): void {
   const kind = error instanceof Error ? error.name : typeof error;
-  say(error instanceof CannotJudge ? error.message : `Failed with a ${kind}. Please report this as a bug.`);
+  log(error instanceof CannotJudge ? error.message : `Failed with a ${kind}. Please report this as a bug.`);
   process.exitCode = EXIT_CODES.incomplete;
 }
 

@@ -1,5 +1,4 @@
 // Every stack of the backend that the Pulumi CLI is logged in to.
-import { clearLine, cursorTo } from "node:readline";
 import { runCommand } from "../../policies/evidence/process/command";
 import { atMost, secondsIn } from "../../policies/evidence/process/limits";
 import { isRecord, parseJson } from "../../policies/evidence/state/decode";
@@ -8,8 +7,8 @@ import { visible } from "../../policies/findings/quote";
 import { CannotJudge } from "../cannot-judge";
 import type { Input } from "../input/input";
 import { type Reading, stackIn } from "./states";
-import { MAX_INPUT_MIB } from "../input/size-limit";
-import { TOOL } from "../tool";
+import { MAX_INPUT_MIB } from "../input/text";
+import { showProgress } from "../report/terminal";
 
 export interface StackFilter {
   readonly organization?: string;
@@ -75,13 +74,6 @@ async function readStack(stack: string): Promise<Reading> {
   const open = sealed.isSealed ? await read(["--show-secrets"]) : sealed;
   if (typeof open !== "string") return open;
   return { ...sealed, evidence: { ...sealed.evidence, whyHidden: { cause: open, cure: DECRYPT_CURE } } };
-}
-
-function showProgress(line: string): void {
-  if (!process.stderr.isTTY) return;
-  cursorTo(process.stderr, 0);
-  clearLine(process.stderr, 0);
-  process.stderr.write(line && `${TOOL.name}: ${line}`);
 }
 
 export async function readEveryStack(filter: StackFilter): Promise<Reading[]> {

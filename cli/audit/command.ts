@@ -6,9 +6,8 @@ import { readSettings } from "../input/config";
 import { readStateFiles } from "./states";
 import { readEveryStack, type StackFilter } from "./backend";
 import { addReportOptions, type ReportOptions } from "../report-options";
-import { deliverAudit } from "./report/index";
-import { checkDestinations } from "../report/output";
-import { EXIT_CODES } from "../report/report";
+import { resultOf } from "./report/index";
+import { checkDestinations, deliver } from "../report/output";
 
 const DESCRIPTION =
   "Audit many stacks, joined by cluster, and list the clusters worst first. A PATH is a stack export, a " +
@@ -33,8 +32,7 @@ async function audit(
   await checkDestinations(destinations, found);
 
   const result = await assessFleet(readings, { settings, isStrict });
-  await deliverAudit(result, destinations);
-  process.exitCode = EXIT_CODES[result.report.verdict];
+  await deliver(resultOf(result), destinations);
 }
 
 export function define(command: Command): void {

@@ -22,7 +22,6 @@ import { checkRepairFile, writeRepairFile } from "./repair-file";
 import { diagnosisText } from "./text";
 import { displayOf, print } from "../report/output";
 import { EXIT_CODES } from "../report/report";
-import { refuseStrays } from "../preview/command";
 
 interface Options {
   readonly repair?: string;
@@ -107,14 +106,13 @@ function once(flag: string) {
   };
 }
 
-export function define(command: Command): void {
+export function define(command: Command, pulumiArgs: readonly string[]): void {
   command
     .description(
       "Set the stack's declared aws-auth, the live one and AWS side by side, and say who is cut off now and why. " +
         "Exits 0 if healthy, 1 on a fault, and 2 if the cluster cannot be read. It changes nothing in the cluster.",
     )
-    .usage("[options] [-- PULUMI ARGS]")
-    .argument("[ARGS...]", "Pulumi's --stack and --cwd")
+    .usage("[options] [-- --stack NAME --cwd FOLDER]")
     .option(
       "--repair <file>",
       "write a manifest for `kubectl apply -f` that restores the entries",
@@ -122,9 +120,5 @@ export function define(command: Command): void {
     )
     .option("--cluster <name>", "look at this one of the stack's clusters", once("--cluster"))
     .option("--config <file>", "the policy pack's configuration file", once("--config"))
-    .allowUnknownOption()
-    .action((args: string[], options: Options) => {
-      refuseStrays(args);
-      return runDoctor(args, options);
-    });
+    .action((options: Options) => runDoctor(pulumiArgs, options));
 }

@@ -13,7 +13,7 @@ import {
 } from "../../policies/findings/text";
 import { table } from "./table";
 import type { Display } from "../report/output";
-import { paint, paragraph } from "../report/text";
+import { paint, paragraph } from "../report/terminal";
 
 /** What came of `--repair`. */
 export interface Delivery {

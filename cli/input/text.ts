@@ -2,10 +2,26 @@
 import { constants, createReadStream, openSync, readFileSync, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { createGunzip } from "node:zlib";
-import { decode } from "whatwg-encoding";
 import { quote } from "../../policies/findings/quote";
 import { CannotJudge, tryTo } from "../cannot-judge";
-import { collect, MAX_INPUT_MIB, tooLarge } from "./size-limit";
+
+export const MAX_INPUT_MIB = 256;
+
+export function tooLarge(name: string, maxMib: number): CannotJudge {
+  return new CannotJudge(`Cannot read ${name}: it is over the limit of ${maxMib} MiB.`);
+}
+
+/** Undefined once the stream passes the limit. */
+async function collect(stream: AsyncIterable<Buffer>, maxMib: number): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxMib * 2 ** 20) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
 
 export function inputName(file: string): string {
   return file === "-" ? "standard input" : quote(file);
@@ -32,8 +48,16 @@ async function readInflated(file: string, maxMib: number): Promise<Buffer | unde
   return bytes?.[0] === 0x1f && bytes[1] === 0x8b ? collect(createGunzip().end(bytes), maxMib) : bytes;
 }
 
-export async function readText(file: string, maxMib = MAX_INPUT_MIB): Promise<string> {
+export async function readContent(file: string, maxMib = MAX_INPUT_MIB): Promise<Buffer> {
   const bytes = await tryTo(`read ${inputName(file)}`, () => readInflated(file, maxMib));
   if (!bytes) throw tooLarge(inputName(file), maxMib);
-  return decode(bytes, "UTF-8");
+  return bytes;
 }
+
+/** UTF-8, unless a byte order mark says otherwise. */
+export async function textOf(bytes: Buffer): Promise<string> {
+  return (await import("@exodus/bytes/encoding-lite.js")).legacyHookDecode(bytes, "utf-8");
+}
+
+export const readText = async (file: string, maxMib?: number): Promise<string> =>
+  textOf(await readContent(file, maxMib));

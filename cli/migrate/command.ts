@@ -35,22 +35,13 @@ export async function migrationsFor(evidence: Input, settings: Settings): Promis
   return changes.map((change) => migrationOf(change, configuration));
 }
 
-/** Commander does not tell which arguments stood before `--`. */
-function split(args: readonly string[]): { file?: string; pulumiArgs: string[] } {
-  const dashes = process.argv.indexOf("--");
-  const pulumiArgs = dashes < 0 ? [] : process.argv.slice(dashes + 1);
-  const files = args.slice(0, args.length - pulumiArgs.length);
-  if (files.length > 1) throw misuse(`The usage is: migrate ${USAGE}.`);
-  if (files.length > 0 && pulumiArgs.length > 0)
-    throw misuse("Give migrate a file or Pulumi's arguments, not both.");
-  return { file: files[0], pulumiArgs };
-}
-
 async function migrate(
-  args: string[],
+  file: string | undefined,
+  pulumiArgs: readonly string[],
   { format, config }: { format: string; config?: string },
 ): Promise<void> {
-  const { file, pulumiArgs } = split(args);
+  if (file !== undefined && pulumiArgs.length > 0)
+    throw misuse("Give migrate a file or Pulumi's arguments, not both.");
   const write = MIGRATION_FORMATS.get(format);
   if (!write) throw misuse(`For migrate, --format is text or json, not ${quote(format)}.`);
   if (config === "-" && file === "-") throw misuse("Only one file can come from standard input.");
@@ -61,12 +52,14 @@ async function migrate(
   process.exitCode = migrations.some(({ blockers }) => blockers.length > 0) ? 1 : 0;
 }
 
-export function define(command: Command): void {
+export function define(command: Command, pulumiArgs: readonly string[]): void {
   command
     .description(DESCRIPTION)
     .usage(USAGE)
-    .argument("[ARGS...]", "a stack export, or - for standard input; after --, Pulumi's --stack and --cwd")
+    .argument("[FILE]", "a stack export, or - for standard input; after --, Pulumi's --stack and --cwd")
     .option("--format <format>", "text or json", "text")
     .option("--config <file>", "the policy pack's configuration file")
-    .action(migrate);
+    .action((file: string | undefined, options: { format: string; config?: string }) =>
+      migrate(file, pulumiArgs, options),
+    );
 }

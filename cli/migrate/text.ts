@@ -4,7 +4,7 @@ import { visible } from "../../policies/findings/quote";
 import { capitalise } from "../../policies/findings/text";
 import { asJson } from "../report/index";
 import type { Display } from "../report/output";
-import { paragraph } from "../report/text";
+import { paragraph } from "../report/terminal";
 import { isOffline } from "./blockers";
 import { editsFor } from "./edits";
 import { notesOn } from "./notes";

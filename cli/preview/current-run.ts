@@ -9,17 +9,14 @@ import { visible } from "../../policies/findings/quote";
 import { isMemberType } from "../../policies/model/stack/member";
 import type { Failure } from "../../policies/model/pulumi/run";
 import { CannotJudge } from "../cannot-judge";
-import type { Rehearsal } from "../gate";
 import { hiddenIn } from "../hidden-values";
 import { readRunOptions, type RunOptions } from "../../policies/evidence/process/run-options";
-import type { EventLog } from "./event-log";
 import { previewWithPlan, STILL_MASKED } from "./plan";
 import type { PreviewResult } from "./process";
 import { type ExportedState, type Exports, onlyOf, startExports } from "../input/exports";
 import { projectAround } from "../../policies/evidence/process/project";
 import { previewIn } from "../input/documents";
 import { type Input, omissionsIn, stackOf, statesIn } from "../input/input";
-import { readingAhead } from "./read-ahead";
 
 /** With --json, Pulumi puts its errors and the program's in the JSON, where no one would see them. */
 function passOn({ diagnostics }: Preview): void {
@@ -98,15 +95,12 @@ async function inputOf(
 export async function readCurrentRun(
   args: readonly string[],
   running: Promise<PreviewResult>,
-  log: EventLog | undefined,
-  rehearsal: Rehearsal,
 ): Promise<Input> {
   const given = readRunOptions(args, process.env);
   const exports = startExports(given);
   try {
     const projectDirectory = projectAround(given.directory)?.directory;
-    const read = liveReader(process.env, projectDirectory);
-    const live = log ? readingAhead(read, log, rehearsal) : read;
+    const live = liveReader(process.env, projectDirectory);
     return await inputOf(args, given, wholePreview(await running), { exports, live, projectDirectory });
   } finally {
     exports.stop();

@@ -1,7 +1,7 @@
 import { withoutCommands } from "../../policies/findings/quote";
 import { junit } from "./junit";
 import { markdown } from "./markdown";
-import { type Destination, type Display, displayOf, type Format, say, writeEach } from "./output";
+import type { Display, Format, Result } from "./output";
 import type { Report } from "./report";
 import { sarif } from "./sarif";
 import { text, verdictLine } from "./text";
@@ -16,11 +16,14 @@ export const FORMATS: Record<Format, (report: Report, display: Display) => strin
   markdown,
 };
 
-export async function deliver(report: Report, destinations: readonly Destination[]): Promise<void> {
-  await writeEach(destinations, (format, display) => FORMATS[format](report, display));
-  // Someone who watches the job should learn why it ended as it did, whatever became of the report.
-  const isShown = destinations.some(({ format, file }) => format === "text" && !file);
-  if (isShown && (process.stdout.isTTY || report.verdict !== "incomplete")) return;
-  for (const { cause, cure } of report.missing) say(`${String(cause)} ${cure}`);
-  if (report.verdict !== "incomplete") say(verdictLine(report, displayOf(process.stderr)));
+export function resultOf(report: Report): Result {
+  const { verdict, missing } = report;
+  return {
+    verdict,
+    render: (format, display) => FORMATS[format](report, display),
+    closing: (display) => [
+      ...missing.map(({ cause, cure }) => `${String(cause)} ${cure}`),
+      ...(verdict === "incomplete" ? [] : [verdictLine(report, display)]),
+    ],
+  };
 }

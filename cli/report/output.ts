@@ -1,10 +1,22 @@
 // Reports go to stdout or to files; everything else goes to stderr.
-import { accessSync, constants, fstatSync, type Stats, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  fstatSync,
+  type Stats,
+  readFileSync,
+  rmSync,
+  lstatSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { attempt } from "../../policies/evidence/attempt";
 import { quote } from "../../policies/findings/quote";
 import { CannotJudge, codeOf, tryTo } from "../cannot-judge";
 import { TOOL } from "../tool";
+import { EXIT_CODES, type Report } from "./report";
 
 export const FORMAT_NAMES = ["text", "json", "sarif", "junit", "markdown"] as const;
 export type Format = (typeof FORMAT_NAMES)[number];
@@ -21,7 +33,7 @@ export interface Display {
   readonly columns?: number;
 }
 
-export function say(line: string): void {
+export function log(line: string): void {
   process.stderr.write(`${TOOL.name}: ${line}\n`);
 }
 
@@ -43,9 +55,18 @@ export function displayOf({ isTTY, columns }: { isTTY?: boolean; columns?: numbe
   return { hasColour: isWanted && !NO_COLOR, columns: columns || undefined };
 }
 
-export async function writeEach(
+/** A command's result, as `deliver` needs it. */
+export interface Result {
+  readonly verdict: Report["verdict"];
+  readonly render: (format: Format, display: Display) => string;
+  /** Why the command ended as it did, in a few lines. */
+  readonly closing: (display: Display) => readonly string[];
+}
+
+/** Writes each report, and sets the exit code. */
+export async function deliver(
+  { verdict, render, closing }: Result,
   destinations: readonly Destination[],
-  render: (format: Format, display: Display) => string,
 ): Promise<void> {
   for (const { format, file } of destinations) {
     if (file === undefined) await print(render(format, displayOf(process.stdout)));
@@ -55,6 +76,31 @@ export async function writeEach(
         writeFileSync(file, content);
       });
     }
+  }
+  // Someone who watches the job should learn why it ended as it did, whatever became of the report.
+  const isShown = destinations.some(({ format, file }) => format === "text" && !file);
+  if (!isShown || (!process.stdout.isTTY && verdict === "incomplete"))
+    closing(displayOf(process.stderr)).forEach(log);
+  process.exitCode = EXIT_CODES[verdict];
+}
+
+/** What tells each format from any other file, such as a state that a slip has put after --output. */
+const SIGNATURES: Record<Format, RegExp> = {
+  text: /^(Passed|Blocked|Failed|Could not judge)\b/m,
+  json: /^\{[^[]{0,200}"verdict":/,
+  sarif: /^\{[^]{0,200}"driver":\s*\{\s*"name":\s*"aws-auth-guard"/,
+  junit: /^<\?xml.*\s*<testsuites name="aws-auth-guard"/,
+  markdown: /^(## aws-auth-guard\n|aws-auth-guard: \*\*)/,
+};
+
+/** Leaves any other file as it is. One that cannot be removed, such as a mounted or a linked one, is emptied. */
+export function removeReport(file: string): void {
+  const content = attempt(() => (statSync(file).isFile() ? readFileSync(file, "utf8") : "")) ?? "";
+  if (!Object.values(SIGNATURES).some((signature) => signature.test(content))) return;
+  for (const clear of lstatSync(file).isSymbolicLink() ? [truncateSync] : [truncateSync, rmSync]) {
+    attempt(() => {
+      clear(file);
+    });
   }
 }
 

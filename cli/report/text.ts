@@ -1,13 +1,11 @@
-import * as util from "node:util";
 import type { AccessTable, Outcome } from "./access-table";
 import { visible } from "../../policies/findings/quote";
 import { shownClusters } from "./changes";
 import type { Display } from "./output";
 import { isAuditReport, type Report, type ReportedFinding } from "./report";
-import { HEADINGS, type Row, tableOf } from "./table";
+import { HEADINGS, tableOf } from "./table";
+import { headline, paint, paragraph, type Style, table } from "./terminal";
 import { messageOf, notesOf, placeOf, summaryOf, tallyOf, titleOf, verdictOf } from "./wording";
-
-export type Style = "bold" | "dim" | "red" | "green" | "yellow";
 
 export const COLOURS: Record<Outcome | ReportedFinding["level"] | Report["verdict"], Style> = {
   loses: "red",
@@ -24,62 +22,14 @@ export const COLOURS: Record<Outcome | ReportedFinding["level"] | Report["verdic
   incomplete: "yellow",
 };
 
-export function paint({ hasColour }: Display, style: Style, words: string): string {
-  // Node has styleText from 20.12; before that the text is plain.
-  return hasColour && "styleText" in util ? util.styleText(style, words, { validateStream: false }) : words;
-}
-
-/** Breaks prose at spaces to fit a terminal. Indented lines are entries to paste, and stay whole. */
-export function paragraph({ columns = Infinity }: Display, prose: string): string[] {
-  return prose.split("\n").flatMap((given) => {
-    const [first = "", ...words] = given.startsWith(" ") ? [visible(given)] : visible(given).split(" ");
-    const lines = [`  ${first}`];
-    for (const word of words) {
-      const line = String(lines.pop());
-      lines.push(...(line.length + word.length < columns ? [`${line} ${word}`] : [line, `  ${word}`]));
-    }
-    return lines;
-  });
-}
-
-/** Pads cells to the widest of their column. `width` is that of a whole line. */
-export function columnsOf(headings: readonly string[], rows: readonly { cells: readonly string[] }[]) {
-  const widths = headings.map((heading, i) =>
-    rows.reduce((widest, { cells }) => Math.max(widest, cells[i]?.length ?? 0), heading.length),
-  );
-  const padded = (cells: readonly string[]) => cells.map((cell, i) => cell.padEnd(widths[i] ?? 0));
-  return { widths, padded, width: widths.reduce((sum, each) => sum + each + 2, 0) };
-}
-
-function table(display: Display, rows: readonly Row[]): string[] {
-  const shown = rows.map(({ outcome, cells }) => ({
-    style: COLOURS[outcome],
-    cells: cells.map((cell) => visible(String(cell))),
-  }));
-  const { widths, padded, width } = columnsOf(HEADINGS, shown);
-  // A table that the terminal wraps cannot be read, so there the last two cells go under the principal.
-  const fits = width <= (display.columns ?? Infinity);
-  const indent = " ".repeat(Number(widths[0]) + 4);
-  const body = shown.flatMap(({ style, cells }) => {
-    const [access = "", ...rest] = padded(cells);
-    const start = `  ${paint(display, style, access)}  `;
-    if (fits) return (start + rest.join("  ")).trimEnd();
-    const [, principal = "", as, nodes] = cells;
-    return [
-      start + principal,
-      ...[as, nodes && `for ${nodes}`].flatMap((cell) => (cell ? indent + cell : [])),
-    ];
-  });
-  return fits ? [`  ${paint(display, "dim", padded(HEADINGS).join("  "))}`.trimEnd(), ...body] : body;
-}
-
 function clusterLines(display: Display, report: Report, cluster: AccessTable): string[] {
   const { rows, footnote } = tableOf(cluster, isAuditReport(report));
+  const styled = rows.map(({ outcome, cells }) => ({ style: COLOURS[outcome], cells }));
   const summary = summaryOf(cluster, report);
   return [
     paint(display, "bold", titleOf(cluster).toString()),
     ...(summary ? paragraph(display, summary) : []),
-    ...(rows.length > 0 ? ["", ...table(display, rows)] : []),
+    ...(rows.length > 0 ? ["", ...table(display, HEADINGS, styled)] : []),
     ...(footnote ? paragraph(display, footnote) : []),
   ];
 }
@@ -91,12 +41,6 @@ export function findingLines(display: Display, finding: ReportedFinding, place =
     ...(place ? [paint(display, "dim", visible(place))] : []),
   ];
   return [heading.join("  "), ...paragraph(display, messageOf(finding).toString())];
-}
-
-/** On a terminal it goes on in indented lines. */
-export function headline(display: Display, style: Style, verdict: string, rest: string): string {
-  const whole = paragraph(display, `${verdict}: ${rest}`).join("\n").trimStart();
-  return paint(display, style, `${verdict}:`) + whole.slice(verdict.length + 1);
 }
 
 export function verdictLine(report: Report, display: Display): string {

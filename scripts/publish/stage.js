@@ -6,7 +6,7 @@ const { pinsOf, runtimeLock } = require("./runtime-lock");
 
 const ROOT = path.resolve(__dirname, "../..");
 const COPIED = ["PulumiPolicy.yaml", "LICENSE"];
-const ONLY_FOR_COMMANDS = ["commander", "whatwg-encoding"];
+const ONLY_FOR_COMMANDS = ["commander", "@exodus/bytes"];
 const SHRINKWRAP = "npm-shrinkwrap.json";
 
 const readJson = (file) => JSON.parse(fs.readFileSync(path.join(ROOT, file), "utf8"));

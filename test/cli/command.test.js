@@ -10,6 +10,8 @@ const { MAIN, assertRefused, check, exportOf, folder, gate, previewOf, save } = 
 const blocked = previewOf(r.stack(), r.stack({ map: false }));
 const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
 
+const exists = (name) => fs.existsSync(path.join(folder, name));
+
 describe("the command line", () => {
   it("prints its version and its help", () => {
     assert.deepEqual(gate(["--version"]), { code: 0, stdout: `${version}\n`, stderr: "" });
@@ -44,14 +46,14 @@ describe("the command line", () => {
     const env = { NODE_OPTIONS: `--require ./${probe}` };
     const loadedBy = (...args) => {
       const { stderr } = gate(args, { env, input: JSON.stringify(blocked) });
-      return ["commands/check", "commands/preview", "node_modules/ajv"].filter((name) =>
+      return ["cli/check/", "cli/preview/command", "node_modules/ajv"].filter((name) =>
         stderr.includes(name),
       );
     };
     assert.deepEqual(loadedBy("--help"), []);
-    assert.deepEqual(loadedBy("check", "-", "--config", save("c.json", {})), ["commands/check"]);
+    assert.deepEqual(loadedBy("check", "-", "--config", save("c.json", {})), ["cli/check/"]);
     assert.deepEqual(loadedBy("check", "-", "--config", save("c.json", { all: "advisory" })), [
-      "commands/check",
+      "cli/check/",
       "node_modules/ajv",
     ]);
   });
@@ -101,6 +103,32 @@ describe("where the report goes", () => {
     );
     fs.closeSync(descriptor);
     assert.deepEqual([JSON.parse(read(input)).steps.length, read(config)], [blocked.steps.length, "{}"]);
+  });
+
+  for (const format of ["text", "json", "sarif", "junit", "markdown"]) {
+    it(`leaves no ${format} report of an earlier run after a failure`, () => {
+      const args = ["--format", format, "--output", "last"];
+      assert.equal(check(exportOf(r.stack()), args).code, 0);
+      assert.match(read("last"), /./);
+      assertRefused(check("{", args), /cut short/);
+      assert.ok(!exists("last"));
+    });
+  }
+
+  it("leaves no report after a mistake in the arguments, or one that it could not finish", () => {
+    const passed = check(exportOf([]), ["--format", "json"]).stdout;
+    for (const args of [["check"], ["chek"], ["audit", "--all"], ["preview", "--config", "absent"]]) {
+      assert.equal(gate([...args, `--output=${save("last", passed)}`]).code, 2);
+      assert.ok(!exists("last"), args.join(" "));
+    }
+    const both = ["--format", "json", "--output", "last", "--format", "text", "--output", "/dev/full"];
+    assertRefused(check(exportOf([]), both), /the disk is full/);
+    assert.ok(!exists("last"));
+  });
+
+  it("keeps any other file that a failed run was to write", () => {
+    assertRefused(gate(["check", "--output", save("state.json", exportOf(r.stack()))]), /usage/);
+    assert.equal(JSON.parse(read("state.json")).version, 3);
   });
 
   it("refuses a file that it cannot write, before it runs Pulumi", () => {

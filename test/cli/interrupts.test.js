@@ -28,11 +28,14 @@ function isRunning(pid) {
 /** Everything here would wait for longer than the test may take. */
 async function interrupt(args, untilReady) {
   const env = { PATH: path.join(folder, "hanging"), AWS_AUTH_GUARD_STATE_TIMEOUT: "600" };
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd: folder, env });
+  const child = spawn(process.execPath, [MAIN, ...args, "--output", save("last", "Passed: no findings.\n")], {
+    cwd: folder,
+    env,
+  });
   await untilReady(child);
   child.kill("SIGINT");
   const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
-  assert.equal(code, 2);
+  assert.deepEqual([code, fs.existsSync(path.join(folder, "last"))], [2, false]);
   assert.match(stderr.join(""), /Interrupted before there was a verdict\.\n$/);
 }
 

@@ -30,12 +30,12 @@ function program({ admins = [], mapsNodes = true, hasNodes = true, isMutable = t
 const MAP_URN = "urn:pulumi:prod::infra::kubernetes:core/v1:ConfigMap::aws-auth";
 
 /** Gives a function for the stack that all tests of the suite share. Each writes its own program. */
-function useStack(setting) {
+function useStack(setting, choices) {
   let rig;
   let stack;
   before(async function () {
     this.timeout(60 * 60_000);
-    rig = await startRig(setting);
+    rig = await startRig(setting, choices);
     stack = await rig.newStack();
   });
   after(() => rig?.stop());

@@ -3,7 +3,7 @@ const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
-const { assess } = require("../../dist/cli/judge");
+const { judge } = require("../../dist/cli/judge");
 const { readSavedFile } = require("../../dist/cli/input/recognise");
 const { readSettings } = require("../../dist/cli/input/config");
 const { EXIT_CODES } = require("../../dist/cli/report/report");
@@ -51,7 +51,7 @@ async function judged(document, { config, strict = false } = {}) {
   const settings = await readSettings(
     config === undefined ? undefined : path.join(folder, save("config.json", config)),
   );
-  const report = await assess(
+  const report = await judge(
     await readSavedFile(path.join(folder, save("input", document))),
     settings,
     strict,

@@ -168,7 +168,7 @@ describe("an organisation on Pulumi Cloud", function () {
       const locked = Object.entries(readJson(unpacked, "npm-shrinkwrap.json").packages).slice(1);
       const locations = locked.map(([location]) => location);
       assert.ok(locations.includes("node_modules/@pulumi/pulumi"));
-      for (const tool of ["typescript", "mocha", "@pulumi/kubernetes", "commander", "whatwg-encoding"])
+      for (const tool of ["typescript", "mocha", "@pulumi/kubernetes", "commander", "@exodus/bytes"])
         assert.ok(!locations.includes(`node_modules/${tool}`), tool);
       for (const [location, entry] of locked) {
         const { version, integrity } = LOCKED[location];

@@ -1,7 +1,7 @@
 // What an audit says of a manifest, of a saved state, and of a state beside its live map.
 const assert = require("node:assert/strict");
 const path = require("node:path");
-const { assess } = require("../../dist/cli/judge");
+const { judge } = require("../../dist/cli/judge");
 const { readSettings } = require("../../dist/cli/input/config");
 const { readResources } = require("../../dist/policies/evidence/state/state");
 const { exportOf, judged, labelsOf, manifestOf } = require("../cli/support");
@@ -56,7 +56,7 @@ describe("an audit beside the live map", () => {
     const live = { state: "present", data };
     const subject = { audited: readResources(resources) };
     const input = { kind: "state", stack: ["prod"], subject, states: resources, missing: [] };
-    return assess({ ...input, sources: { given: () => ({ live }) } }, await readSettings(), false);
+    return judge({ ...input, sources: { given: () => ({ live }) } }, await readSettings(), false);
   }
 
   it("says that a null mapRoles is the cluster's, not the state's", async () => {

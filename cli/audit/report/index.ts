@@ -1,7 +1,7 @@
 import { visible } from "../../../policies/findings/quote";
 import { asJson } from "../../report/index";
 import { errorSuite, junitOf, suiteOf } from "../../report/junit";
-import { type Destination, type Display, displayOf, type Format, say, writeEach } from "../../report/output";
+import type { Display, Format, Result } from "../../report/output";
 import { sarifOf } from "../../report/sarif";
 import { markdown } from "./markdown";
 import type { Audit } from "./report";
@@ -23,11 +23,13 @@ export const AUDIT_FORMATS: Record<Format, (audit: Audit, display: Display) => s
   markdown,
 };
 
-export async function deliverAudit(audit: Audit, destinations: readonly Destination[]): Promise<void> {
-  await writeEach(destinations, (format, display) => AUDIT_FORMATS[format](audit, display));
-  // Someone who watches the job should learn why it ended as it did, whatever became of the report.
-  const isShown = destinations.some(({ format, file }) => format === "text" && !file);
-  if (isShown && (process.stdout.isTTY || audit.report.verdict !== "incomplete")) return;
-  for (const problem of problemsIn(audit)) say(`Cannot read ${visible(problem)}`);
-  say(totalsLine(audit, displayOf(process.stderr)));
+export function resultOf(audit: Audit): Result {
+  return {
+    verdict: audit.report.verdict,
+    render: (format, display) => AUDIT_FORMATS[format](audit, display),
+    closing: (display) => [
+      ...problemsIn(audit).map((problem) => `Cannot read ${visible(problem)}`),
+      totalsLine(audit, display),
+    ],
+  };
 }

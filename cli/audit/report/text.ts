@@ -1,12 +1,12 @@
 import { visible } from "../../../policies/findings/quote";
 import type { Display } from "../../report/output";
-import { COLOURS, columnsOf, findingLines, headline, paint, paragraph, type Style } from "../../report/text";
+import { headline, paint, type Style, table } from "../../report/terminal";
+import { COLOURS, findingLines } from "../../report/text";
 import type { Audit } from "./report";
 import {
   auditNotes,
   auditVerdict,
   blockerTexts,
-  type ClusterRow,
   HEADINGS,
   rowsOf,
   type Status,
@@ -23,26 +23,6 @@ const STYLES: Record<Status, Style> = {
   ok: "green",
 };
 
-function table(display: Display, rows: readonly ClusterRow[]): string[] {
-  const shown = rows.map(({ status, cells }) => ({
-    status,
-    cells: cells.map((cell) => visible(String(cell))),
-  }));
-  const { padded, width } = columnsOf(HEADINGS, shown);
-  // A table that the terminal wraps cannot be read, so there the last three cells go under the cluster.
-  const fits = width <= (display.columns ?? Infinity);
-  const body = shown.flatMap(({ status, cells }) => {
-    const [first = "", ...rest] = padded(cells);
-    const line = [paint(display, STYLES[status], first), ...(fits ? rest : rest.slice(0, 2))]
-      .join("  ")
-      .trimEnd();
-    return fits ? line : [line, ...paragraph(display, cells.slice(3).join("\n"))];
-  });
-  return fits && rows.length > 0
-    ? [paint(display, "dim", padded(HEADINGS).join("  ").trimEnd()), ...body]
-    : body;
-}
-
 export function totalsLine(audit: Audit, display: Display, rows = rowsOf(audit)): string {
   return headline(
     display,
@@ -55,7 +35,12 @@ export function totalsLine(audit: Audit, display: Display, rows = rowsOf(audit))
 export function text(audit: Audit, display: Display): string {
   const rows = rowsOf(audit);
   const blocks = [
-    table(display, rows),
+    table(
+      display,
+      HEADINGS,
+      rows.map(({ status, cells }) => ({ style: STYLES[status], cells })),
+      "",
+    ),
     ...rows.flatMap(({ findings }) =>
       findings.map(({ finding, stack }) => findingLines(display, finding, stack.toString())),
     ),

@@ -1,5 +1,5 @@
 const assert = require("node:assert/strict");
-const { assess } = require("../../../dist/cli/judge");
+const { judge } = require("../../../dist/cli/judge");
 const { settingsOf } = require("../../../dist/policies/config/settings");
 const { readDigest } = require("../../../dist/cli/input/preview/preview");
 const { readRun } = require("../../../dist/cli/input/preview/preview-run");
@@ -33,7 +33,7 @@ async function gated({ before = library(), after = library({ roles: EDITED }), .
     missing: [],
     sources: { live: async () => ({ state: "present", data: live }) },
   };
-  return labelsOf(await assess(evidence, settingsOf(config), isStrict));
+  return labelsOf(await judge(evidence, settingsOf(config), isStrict));
 }
 
 describe("the gate under a configuration that remediates", () => {
