@@ -221,7 +221,7 @@ describe("the text report", () => {
       lines.filter((line) => line.length > 70),
       [],
     );
-    assert.ok(lines.includes('          for auto-scaling group "nodes"'));
+    assert.ok(lines.includes('          Nodes: auto-scaling group "nodes"'));
   });
 });
 
