@@ -1,7 +1,7 @@
 // Brings a command's evidence to the pipeline, and makes a report of what it finds.
 import { Configuration } from "../policies/config/configuration";
-import { weigh } from "../policies/config/levels";
-import type { Settings } from "../policies/config/settings";
+import { weigh } from "./input/config/levels";
+import type { Settings } from "./input/config/settings";
 import { projectAround } from "../policies/evidence/process/project";
 import { accessTableOf } from "./report/access-table";
 import { type Evaluation, Pipeline } from "../policies/pipeline/pipeline";

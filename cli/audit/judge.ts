@@ -1,6 +1,6 @@
 // Judges one cluster of a fleet: each of its stacks through the pipeline, and each fault once.
 import { Configuration } from "../../policies/config/configuration";
-import type { Settings } from "../../policies/config/settings";
+import type { Settings } from "../input/config/settings";
 import type { Finding } from "../../policies/findings/finding";
 import { messageOf } from "../../policies/findings/render/message";
 import type { Change } from "../../policies/model/change/change";

@@ -1,4 +1,4 @@
-import { BadSettings, parseSettings, type Settings } from "../../policies/config/settings";
+import { BadSettings, parseSettings, type Settings } from "./config/settings";
 import { CannotJudge } from "../cannot-judge";
 import { inputName, readText } from "./text";
 

@@ -1,5 +1,5 @@
 import { Configuration } from "../../policies/config/configuration";
-import type { Settings } from "../../policies/config/settings";
+import type { Settings } from "./config/settings";
 import type { Change } from "../../policies/model/change/change";
 import { auditOf } from "../../policies/model/stack/survey";
 import { Pipeline } from "../../policies/pipeline/pipeline";

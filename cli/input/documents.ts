@@ -2,7 +2,7 @@
 import { loadAll, YAMLException } from "js-yaml";
 import { type Preview, readDigest } from "./preview/preview";
 import { parseJson } from "../../policies/evidence/state/decode";
-import { lineAt, whereJsonFails } from "../../policies/findings/lines";
+import { lineAt, whereJsonFails } from "./lines";
 
 export interface Documents {
   readonly documents: readonly unknown[];

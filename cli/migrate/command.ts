@@ -1,6 +1,6 @@
 // `aws-auth-guard migrate`: says which step takes each cluster further from aws-auth. It changes nothing.
 import type { Command } from "commander";
-import type { Settings } from "../../policies/config/settings";
+import type { Settings } from "../input/config/settings";
 import { type Migration, migrationOf } from "./plan";
 import { quote } from "../../policies/findings/quote";
 import { CannotJudge, misuse } from "../cannot-judge";

@@ -1,6 +1,6 @@
 // Turns a preview that loaded no pack into the one that the remediating pack would have made.
 import type { Configuration } from "../../policies/config/configuration";
-import type { Level } from "../../policies/config/settings";
+import type { Level } from "../input/config/settings";
 import { type Declaration, namesAwsAuth } from "../../policies/model/aws-auth/declaration";
 import type { Change } from "../../policies/model/change/change";
 import { stepOf } from "../../policies/model/steps/predict";

@@ -1,5 +1,5 @@
 const assert = require("node:assert/strict");
-const { settingsOf } = require("../../../dist/policies/config/settings");
+const { settingsOf } = require("../../../dist/cli/input/config/settings");
 const r = require("../../support/resources");
 const { assertRefused, check, judged, outcomeOf, previewOf, save } = require("../support");
 

@@ -1,6 +1,6 @@
 const assert = require("node:assert/strict");
 const { judge } = require("../../../dist/cli/judge");
-const { settingsOf } = require("../../../dist/policies/config/settings");
+const { settingsOf } = require("../../../dist/cli/input/config/settings");
 const { readDigest } = require("../../../dist/cli/input/preview/preview");
 const { readRun } = require("../../../dist/cli/input/preview/preview-run");
 const { labelsOf, previewOf, step } = require("../support");

@@ -1,10 +1,10 @@
 // The pack's configuration file, read as Pulumi reads it, except that no mistake passes.
-import { lineAt, whereJsonFails } from "../findings/lines";
-import { quote } from "../findings/quote";
-import { HAZARDS, POLICIES } from "../rules/index";
+import { lineAt, whereJsonFails } from "../lines";
+import { quote } from "../../../policies/findings/quote";
+import { HAZARDS, POLICIES } from "../../../policies/rules/index";
 import { PLAIN_FILE, VERSION_2_FILE } from "./file-schema";
-import { checkOptions } from "./options";
-import { mistakesIn } from "./validate";
+import { checkOptions } from "../../../policies/config/options";
+import { mistakesIn } from "../../../policies/config/validate";
 
 /** Pulumi enforces `remediate` as mandatory on a policy that has no remediation. */
 export type Level = "advisory" | "mandatory" | "remediate";

@@ -1,6 +1,6 @@
 // The shape of Pulumi's configuration file for this pack. Each policy's options are checked apart.
-import { POLICIES } from "../rules/index";
-import { listOf, oneOf, record, type Schema, string } from "./schema";
+import { POLICIES } from "../../../policies/rules/index";
+import { listOf, oneOf, record, type Schema, string } from "../../../policies/config/schema";
 
 const NAMES = POLICIES.map(({ name }) => name);
 const LEVEL = oneOf(["advisory", "mandatory", "remediate", "disabled"]);
