@@ -137,7 +137,10 @@ const TYPES = {
     nameKey: "name",
     computed: ({ name, version = "1.34" }) => ({ arn: regionalArn("eks", `cluster/${name}`), version }),
     derived: (cluster) => ({
-      accessConfig: { ...cluster.accessConfig, authenticationMode: modeOf(cluster) },
+      accessConfig: {
+        ...(cluster.accessConfig ?? { bootstrapClusterCreatorAdminPermissions: true }),
+        authenticationMode: modeOf(cluster),
+      },
     }),
     async create(eks, cluster) {
       const { endpoint, certificate } = await eks.createCluster(cluster.name, modeOf(cluster), {

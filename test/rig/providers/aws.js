@@ -20,9 +20,10 @@ function check({ type, name, olds, news }) {
 }
 
 /** As the real provider does, it deletes first where the program gives the name. */
-function diff({ type, olds, oldInputs, news }) {
+function diff(resource) {
+  const { type, news } = resource;
   const { nameKey } = rowOf(type);
-  const { changed, replaces } = changesOf(type, { olds, oldInputs, news });
+  const { changed, replaces } = changesOf(type, resource);
   const nameIsFixed = nameKey !== undefined && !hasGeneratedName(news, nameKey);
   return { changed, replaces, deleteBeforeReplace: replaces.length > 0 && nameIsFixed };
 }
@@ -58,12 +59,12 @@ function awsProvider(eks) {
     return { id, outputs };
   }
 
-  async function update({ type, olds, oldInputs, news, preview }) {
+  async function update({ type, olds, oldInputs, news, ignoreChanges, preview }) {
     const computedKeys = Object.keys(computedOutputs(type, olds, olds.id));
     const kept = Object.entries(olds).filter(([key]) => computedKeys.includes(key) || !(key in oldInputs));
     const outputs = {
       ...Object.fromEntries(kept),
-      ...declaredOutputs(type, withKeptInputs(type, news, olds)),
+      ...declaredOutputs(type, withKeptInputs(type, news, { olds, ignoreChanges })),
     };
     if (preview) return outputs;
     await rowOf(type).update?.(eks, outputs, olds);

@@ -5,6 +5,7 @@ const { UNKNOWN, changedKeys } = require("./values");
 /**
  * Each row has paths of inputs. A change to one in `replacedBy` replaces the resource, and any other is made in
  * place. One in `kept` keeps its value when the program leaves it out. `unset` is what leaving one out means.
+ * One in `replacedBySwap` replaces the resource only when it goes from one value to another.
  */
 const REPLACEMENTS = {
   "aws:iam/role:Role": { replacedBy: ["name", "path"] },
@@ -24,9 +25,16 @@ const REPLACEMENTS = {
       "roleArn",
       "bootstrapSelfManagedAddons",
       "accessConfig.bootstrapClusterCreatorAdminPermissions",
-      "computeConfig.nodeRoleArn",
     ],
-    kept: ["version", "accessConfig", "accessConfig.authenticationMode"],
+    replacedBySwap: ["computeConfig.nodeRoleArn"],
+    kept: [
+      "version",
+      "accessConfig",
+      "accessConfig.authenticationMode",
+      "computeConfig",
+      "kubernetesNetworkConfig",
+      "storageConfig",
+    ],
     unset: {
       bootstrapSelfManagedAddons: true,
       "accessConfig.bootstrapClusterCreatorAdminPermissions": false,
@@ -52,10 +60,10 @@ const REPLACEMENTS = {
 const valueAt = (inputs, path) =>
   path.split(".").reduce((value, key) => (value === UNKNOWN ? value : value?.[key]), inputs);
 
-/** `inputs`, with what the resource already has wherever leaving an input out keeps it. */
-function withKeptInputs(type, inputs, olds) {
+/** `inputs`, with what the resource already has wherever leaving an input out keeps it, as ignoring it does. */
+function withKeptInputs(type, inputs, { olds, ignoreChanges = [] }) {
   const filled = structuredClone(inputs);
-  for (const path of REPLACEMENTS[type]?.kept ?? []) {
+  for (const path of [...(REPLACEMENTS[type]?.kept ?? []), ...ignoreChanges]) {
     if (valueAt(filled, path) !== undefined || valueAt(olds, path) === undefined) continue;
     const [key, inner] = path.split(".");
     filled[key] = inner ? { ...filled[key], [inner]: olds[key][inner] } : olds[key];
@@ -64,14 +72,24 @@ function withKeptInputs(type, inputs, olds) {
 }
 
 /** The top-level inputs that are `changed`, and those among them that the resource is replaced for. */
-function changesOf(type, { olds, oldInputs, news }) {
-  const { replacedBy = [], unset = {} } = REPLACEMENTS[type] ?? {};
-  const [before, after] = [oldInputs, news].map((inputs) => withKeptInputs(type, inputs, olds));
-  const settingAt = (inputs, path) => valueAt(inputs, path) ?? unset[path];
-  const differing = replacedBy.filter(
-    (path) => !isDeepStrictEqual(settingAt(before, path), settingAt(after, path)),
-  );
-  return { changed: changedKeys(before, after), replaces: differing.map((path) => path.split(".")[0]) };
+function changesOf(type, resource) {
+  const { replacedBy = [], replacedBySwap = [], unset = {} } = REPLACEMENTS[type] ?? {};
+  const both = [resource.oldInputs, resource.news].map((inputs) => withKeptInputs(type, inputs, resource));
+  const settingsAt = (path) => both.map((inputs) => valueAt(inputs, path) ?? unset[path]);
+  const replacing = [...replacedBy, ...replacedBySwap.filter((path) => settingsAt(path).every(Boolean))];
+  const differing = replacing.filter((path) => !isDeepStrictEqual(...settingsAt(path)));
+  const withoutUnset = (inputs) =>
+    JSON.parse(
+      JSON.stringify(inputs, (key, value) =>
+        Object.entries(unset).some(([path, usual]) => path.split(".").at(-1) === key && value === usual)
+          ? undefined
+          : value,
+      ),
+    );
+  return {
+    changed: changedKeys(...both.map(withoutUnset)),
+    replaces: differing.map((path) => path.split(".")[0]),
+  };
 }
 
-module.exports = { REPLACEMENTS, changesOf, withKeptInputs };
+module.exports = { changesOf, withKeptInputs };

@@ -77,7 +77,8 @@ function serveProvider(standIn) {
     diff: resourceMethod((request, resource) => {
       const [olds, news] = [decode(request.getOlds()), decode(request.getNews())];
       const oldInputs = decode(request.getOldInputs());
-      return diffResponse(provider.diff({ ...resource, olds, oldInputs, news }));
+      const ignoreChanges = request.getIgnorechangesList();
+      return diffResponse(provider.diff({ ...resource, olds, oldInputs, news, ignoreChanges }));
     }),
     create: stepMethod("create", async (request, resource) => {
       const [news, preview] = [decode(request.getProperties()), request.getPreview()];
