@@ -2,9 +2,9 @@
 const assert = require("node:assert/strict");
 const yaml = require("js-yaml");
 const { runGate, useStack } = require("../cli/on-rig");
-const { MAIN } = require("../cli/support");
 const { adminEntry, ec2Entry, fargateEntry, windowsEntry } = require("../rig/kit/entries");
 const { assertPassed } = require("../rig/scenarios/support/assertions");
+const { adviceOn, codeAfter } = require("./migrate/advice");
 const { whoGetsIn } = require("./migrate/oracle");
 
 const iam = (name) => `arn:aws:iam::111122223333:${name}`;
@@ -29,8 +29,9 @@ function program({ settings, options, isMutable, data, pasted }) {
   };
   const dependsOn = data ? [new k8s.core.v1.ConfigMap("aws-auth", { metadata, data }, { provider })] : [];
   const named = (name, path) => kit.role(name, { name, path });
-  kit.selfManagedNodes("linux", cluster, named("linux", "/nodes/"));
-  kit.selfManagedNodes("windows", cluster, named("windows"));
+  const [linux, windows] = [named("linux", "/nodes/"), named("windows")];
+  kit.selfManagedNodes("linux", cluster, linux);
+  kit.selfManagedNodes("windows", cluster, windows);
   kit.managedNodes("managed", cluster, named("managed"), { dependsOn });
   kit.fargateProfile("pods", cluster, named("pods"), { dependsOn });
 
@@ -42,7 +43,7 @@ function program({ settings, options, isMutable, data, pasted }) {
     AccessEntry: classOf("aws:eks/accessEntry:AccessEntry"),
     AccessPolicyAssociation: classOf("aws:eks/accessPolicyAssociation:AccessPolicyAssociation"),
   };
-  new Function("aws", pasted ?? "")({ eks });
+  new Function("aws", "shop", "linux", "windows", pasted ?? "")({ eks }, cluster, linux, windows);
 }
 
 const START = {
@@ -60,12 +61,6 @@ const START = {
 };
 const ADDED_BY_HAND = { userarn: iam("user/auditor"), username: "auditor", groups: ["auditors"] };
 
-/** The code under each sentence that matches. */
-function codeAfter(output, sentence) {
-  const blocks = [...output.matchAll(/^ {2}(\S.*):\n((?: {4}.*\n)+)/gm)];
-  return blocks.filter(([, words]) => sentence.test(words)).map(([, , code]) => code.replace(/^ {4}/gm, ""));
-}
-
 // Each test starts where the one before it ended.
 describe("migrate, followed to the letter", function () {
   this.timeout(10 * 60_000);
@@ -73,12 +68,7 @@ describe("migrate, followed to the letter", function () {
   let parameters = START;
   let atStart;
 
-  async function advice(step) {
-    const { code, stdout, output } = await stack().run(process.execPath, [MAIN, "migrate"]);
-    assert.equal(code, 0, output);
-    assert.match(stdout, step);
-    return stdout;
-  }
+  const advice = (step) => adviceOn(stack(), step);
 
   async function deploy(edits) {
     parameters = { ...parameters, ...edits };
@@ -141,7 +131,7 @@ describe("migrate, followed to the letter", function () {
     const { code, clusters } = await runGate(stack(), ["migrate", "--", "--cwd", stack().dir]);
     assert.deepEqual(
       [code, clusters],
-      [0, [{ name: "shop", mode: "API", next: "done", accessEntries: [], blockers: [] }]],
+      [0, [{ name: "shop", mode: "API", next: "done", accessEntries: [], blockers: [], missing: [] }]],
     );
   });
 });

@@ -6,6 +6,7 @@
 //   required   inputs without which the stand-in could do nothing
 //   computed   (inputs, id) => outputs that are unknown until the resource exists
 //   derived    inputs => outputs that follow the inputs through updates
+//   find       (EksService, id) => the inputs of what is imported, if it exists
 //   create, update, delete   (EksService, outputs) => the effect on the account; create may add outputs
 const { isDeepStrictEqual } = require("node:util");
 const yaml = require("js-yaml");
@@ -177,7 +178,15 @@ const TYPES = {
       eks.createFargateProfile(profile.clusterName, profile.podExecutionRoleArn, profile.fargateProfileName),
     delete: (eks, profile) => eks.deleteFargateProfile(profile.clusterName, profile.fargateProfileName),
   },
-  "aws:eks/accessEntry:AccessEntry": { ...accessEntryType(settingsOf), defaults: { type: "STANDARD" } },
+  "aws:eks/accessEntry:AccessEntry": {
+    ...accessEntryType(settingsOf),
+    defaults: { type: "STANDARD" },
+    find(eks, id) {
+      const [, clusterName, principalArn] = /^([^:]+):(.+)$/.exec(id);
+      const entry = eks.accessOf(clusterName).get(principalArn);
+      return entry && { clusterName, principalArn, type: entry.type };
+    },
+  },
   "aws-native:eks:AccessEntry": accessEntryType(nativeSettingsOf),
   "aws:eks/accessPolicyAssociation:AccessPolicyAssociation": {
     required: ["clusterName", "principalArn", "policyArn", "accessScope"],

@@ -77,8 +77,16 @@ function awsProvider(eks) {
     eks.resources.delete(`${type} ${id}`);
   }
 
+  /** An import has nothing but the id. */
+  function read({ type, id, inputs, outputs }) {
+    const { find } = rowOf(type);
+    if (!find || Object.keys(outputs).length > 0) return { inputs, outputs };
+    const found = find(eks, id);
+    return found && { inputs: found, outputs: { ...computedOutputs(type, found, id), ...found, id } };
+  }
+
   const afterStep = (step) => eks.emit("step", step);
-  return { check, diff, invoke, create, update, delete: remove, afterStep };
+  return { check, diff, invoke, create, read, update, delete: remove, afterStep };
 }
 
 module.exports = { awsProvider };
