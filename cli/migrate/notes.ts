@@ -6,7 +6,7 @@ import { isNodeEntry } from "../../policies/model/aws-auth/node-entry";
 import type { Change } from "../../policies/model/change/change";
 import { isFargate, type Move } from "./moves";
 import { administrators } from "../../policies/model/effects/principals";
-import { whyNeverMatches, withoutPath } from "../../policies/model/cluster/arn";
+import { whyNeverMatches } from "../../policies/model/cluster/arn";
 import { isLibraryCluster } from "./library";
 import { type Migration, type Next, takesAway } from "./plan";
 import { holderName } from "./shown";
@@ -44,34 +44,6 @@ function onEnabling(change: Change, about: About): Text[] {
       ({ is, nodeRoles }) => is === "stuck" && nodeRoles.some(({ isMappedByEks }) => isMappedByEks),
       (names) =>
         say`First clear the blocker of ${names}: with this step, EKS's own access entry overrides the mapping.`,
-    ),
-  ];
-}
-
-function onAdding({ evidence, plan }: Change, about: About): Text[] {
-  const mayLackPath = ({ is, principal: { arn, role }, nodeRoles }: Move) =>
-    is === "to-move" &&
-    !!role &&
-    (!arn || withoutPath(arn) === arn) &&
-    nodeRoles.every((some) => !some.role.arn) &&
-    plan.after.inventory.named("role", arn).length === 0;
-  const isSso = ({ principal }: Move) => principal.role?.key.startsWith("awsreservedsso_") === true;
-  return [
-    ...about(
-      (move) => mayLackPath(move) && isSso(move),
-      (names) => say`EKS refuses an IAM Identity Center role without its path. Use the ARN that
-        \`aws iam get-role\` gives in place of ${names}.`,
-    ),
-    ...about(
-      (move) => mayLackPath(move) && !isSso(move),
-      (
-        names,
-      ) => say`An access entry takes a role's ARN with any path, which a mapping lacks. Check ${names} with
-        \`aws iam get-role\`.`,
-    ),
-    ...when(
-      evidence.account.state !== "read",
-      `A principal has one access entry at most. If ${LIST_ENTRIES} shows one already, such as the creator's, import it in place of making it.`,
     ),
   ];
 }
@@ -122,7 +94,10 @@ export function notesOn(migration: Migration): Text[] {
   const isAdding = next === "add-access-entries" && moves.some(({ is }) => is === "to-move");
   return [
     ...(change.after.mode === "CONFIG_MAP" ? onEnabling(change, about) : []),
-    ...(isAdding ? onAdding(change, about) : []),
+    ...when(
+      isAdding && change.evidence.account.state !== "read",
+      `A principal has one access entry at most. If ${LIST_ENTRIES} shows one already, such as the creator's, import it in place of making it.`,
+    ),
     ...(takesAway(next) ? onLeaving(change, next, about) : []),
     ...when(
       dead > 0,

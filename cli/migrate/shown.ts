@@ -7,7 +7,7 @@ import type { Holder } from "./moves";
 
 export const SECRET = "[secret]";
 
-export const masked = (change: Change, value: string): string => (hides(change, value) ? SECRET : value);
+const masked = (change: Change, value: string): string => (hides(change, value) ? SECRET : value);
 
 export function maskedSpec(change: Change, spec: AccessEntrySpec): AccessEntrySpec {
   return {

@@ -1,16 +1,19 @@
 // What `migrate` prints.
-import { arnOfPrincipal, clusterName, shownClusterName } from "../../policies/findings/names";
+import { clusterName, shownClusterName } from "../../policies/findings/names";
 import { visible } from "../../policies/findings/quote";
+import { wholeRefTo } from "../../policies/findings/references";
 import { capitalise } from "../../policies/findings/text";
+import type { Change } from "../../policies/model/change/change";
 import { asJson } from "../report/index";
 import type { Display } from "../report/output";
 import { paragraph } from "../report/terminal";
 import { isOffline } from "./blockers";
 import { editsFor } from "./edits";
+import type { Move } from "./moves";
 import { notesOn } from "./notes";
 import { type Migration, type Next, STEPS } from "./plan";
 import { renderEdit } from "./render";
-import { masked, maskedSpec, SECRET } from "./shown";
+import { maskedSpec, SECRET } from "./shown";
 
 const HEADLINES: Record<Next, string> = {
   "enable-access-entries":
@@ -50,12 +53,16 @@ function text(migrations: readonly Migration[], display: Display): string {
   return `${blocks.length > 0 ? blocks.join("\n\n") : "The stack has no EKS cluster."}\n`;
 }
 
+/** EKS refuses an IAM Identity Center role without its path, so that spelling is never given as the ARN. */
+function arnFields(change: Change, { principal }: Move): object {
+  const { arn = SECRET, nameToLookUp } = wholeRefTo(change, principal);
+  return nameToLookUp ? { principalArn: "[unknown]", mappedArn: principal.arn } : { principalArn: arn };
+}
+
 function clusterJson({ change, moves, next, unconfirmed, blockers, unread }: Migration): object {
-  const accessEntries = moves.flatMap((move) => {
-    if (move.is !== "to-move") return [];
-    const arn = arnOfPrincipal(change, move.principal);
-    return { principalArn: arn ? masked(change, arn) : SECRET, ...maskedSpec(change, move.spec) };
-  });
+  const accessEntries = moves.flatMap((move) =>
+    move.is === "to-move" ? { ...arnFields(change, move), ...maskedSpec(change, move.spec) } : [],
+  );
   return {
     name: shownClusterName(change) ?? clusterName(change),
     mode: change.after.mode,

@@ -3,7 +3,7 @@ const r = require("../../support/resources");
 const { transcriptIn } = require("../../support/transcript");
 const { account, late, live, mixed, plan, UNREADABLE } = require("./support");
 
-const { accessEntry, ADMIN, adminPolicy, arnOf, EC2, fargate, FG, managed, USER, VIEWER } = r;
+const { accessEntry, ADMIN, adminPolicy, arnOf, EC2, fargate, FG, managed, VIEWER } = r;
 
 /** Words that only one note has. */
 const NOTES = {
@@ -11,8 +11,6 @@ const NOTES = {
   "eks-makes": "EKS makes the access entries",
   library: "eks.Cluster itself",
   "clear-first": "First clear the blocker",
-  sso: "Identity Center",
-  path: "with any path",
   import: "import it",
   unverified: "EKS should have made",
   fargate: "Fargate has been seen",
@@ -55,27 +53,9 @@ describe("a migration's notes", () => {
       seen({ roles: [extraGroup("nodes"), extraGroup("m")], late: [managed("m")] }),
       ...["creator", "clear-first"],
     ],
+    ["warn of entries that exist unseen", seen(mixed()), "import"],
     [
-      "ask for the path of each role that nothing shows whole",
-      seen(
-        mixed({
-          roles: [
-            EC2("nodes"),
-            ADMIN("AWSReservedSSO_a_1"),
-            ADMIN("ops"),
-            ADMIN("own"),
-            ADMIN("twice"),
-            ADMIN("team/twice"),
-            VIEWER("moved"),
-          ],
-          users: [USER("eve")],
-          early: [r.role("nodes"), r.role("own"), viewer("moved", "moved")],
-        }),
-      ),
-      ...["sso", "path", "import"],
-    ],
-    [
-      "ask for nothing where AWS shows the role and the entries",
+      "are none where AWS shows the entries",
       seen(mixed({ nodes: [managed("nodes")] }), { account: account({}) }),
     ],
     [

@@ -26,6 +26,12 @@ describe("a migration's access entries", () => {
       ["role/team/ops STANDARD"],
     ],
     [
+      "look up the path of a role that the stack lacks",
+      late([], { roles: [ADMIN("ops")] }),
+      ["role/team/ops STANDARD"],
+      { account: account({ nodes: "EC2_LINUX" }, { roles: [{ name: "ops", arn: arnOf("team/ops") }] }) },
+    ],
+    [
       "restore a path from a second spelling",
       late([], { roles: [ADMIN("ops"), VIEWER("sso/ops")] }),
       ["role/sso/ops STANDARD"],
@@ -164,6 +170,13 @@ describe("a migration's report", () => {
     const pods = fargate("f", { inputs: { podExecutionRoleArn: r.secret(arnOf("f")) } });
     const { accessEntries } = await plan(late(pods), { account: account({ nodes: "EC2_LINUX" }) });
     assert.deepEqual(accessEntries, [{ principalArn: "[secret]", type: "FARGATE_LINUX" }]);
+  });
+
+  it("never gives an Identity Center role's ARN without its path", async () => {
+    const arn = arnOf("AWSReservedSSO_Admin_0a1b");
+    const { accessEntries, text } = await plan(late([], { roles: [{ ...VIEWER("v"), rolearn: arn }] }));
+    assert.deepEqual([accessEntries[0].principalArn, accessEntries[0].mappedArn], ["[unknown]", arn]);
+    assert.ok(!text.includes(arn), text);
   });
 
   it("names the cluster as EKS does", async () => {
