@@ -1,35 +1,17 @@
 // What to change in the program for a migration's next step.
-import { advice, grant } from "../../policies/findings/fixes";
+import { advice, grant, setMode } from "../../policies/findings/fixes";
 import type { MigrationEdit } from "./edit";
 import { hides, resourceName } from "../../policies/findings/names";
-import { list, quoted, say } from "../../policies/findings/text";
-import { splitPath } from "../../policies/model/aws-auth/declaration";
+import { list, say } from "../../policies/findings/text";
 import type { Change } from "../../policies/model/change/change";
 import type { Move } from "./moves";
-import { type Mode, modeOf } from "../../policies/model/cluster/cluster";
-import { isFields } from "../../policies/model/pulumi/value";
+import { modeOf } from "../../policies/model/cluster/cluster";
 import { collisionEdits, isLibraryCluster, libraryMappings, ownCluster } from "./library";
 import type { Migration } from "./plan";
 import { declarationsIn, removalEdits } from "./removal";
 import { holderName, maskedSpec, SECRET } from "./shown";
 
 const MIXED = "API_AND_CONFIG_MAP";
-const CREATOR_PATH = "accessConfig.bootstrapClusterCreatorAdminPermissions";
-
-function modeEdits(change: Change, mode: Mode): MigrationEdit[] {
-  const own = ownCluster(change);
-  const ignored = (own?.ignoreChanges ?? []).map((path) => splitPath(path).join("."));
-  const hasAccessConfig = isFields(own?.inputs.accessConfig);
-  const cluster = isLibraryCluster(change) ? { type: "eks:index:Cluster", urn: String(own?.parent) } : own;
-  const mustIgnoreCreator =
-    !hasAccessConfig && own?.type === "aws:eks/cluster:Cluster" && !ignored.includes(CREATOR_PATH);
-  // Quoted, because a nested path keeps this spelling in Python.
-  const unignore = advice(say`In its \`ignoreChanges\`, replace accessConfig with ${quoted(CREATOR_PATH)}.`);
-  return [
-    { kind: "set-mode", mode, cluster, hasAccessConfig, mustIgnoreCreator },
-    ...(ignored.includes("accessConfig") ? [unignore] : []),
-  ];
-}
 
 function entryEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
   return moves.flatMap((move): MigrationEdit[] => {
@@ -57,7 +39,7 @@ function retirementEdits(change: Change, when: string): MigrationEdit[] {
 
 function switchEdits(change: Change): MigrationEdit[] {
   return [
-    ...modeEdits(change, "API"),
+    ...setMode(change, "API"),
     ...(isLibraryCluster(change) ? libraryMappings(change, []) : []),
     ...retirementEdits(change, ownCluster(change) ? "In the same update" : "Only after that"),
   ];
@@ -68,7 +50,7 @@ function enablingEdits(change: Change, moves: readonly Move[]): MigrationEdit[] 
   const isBlind = !change.cluster.resource && change.evidence.account.state !== "read";
   const entries = isBlind ? entryEdits(change, moves) : [];
   return [
-    ...modeEdits(change, MIXED),
+    ...setMode(change, MIXED),
     ...collisionEdits(change),
     ...(entries.length > 0
       ? [advice("Once the cluster is in that mode, go on in this stack."), ...entries]
@@ -81,7 +63,7 @@ export function editsFor({ change, moves, next }: Migration): MigrationEdit[] {
   const own = ownCluster(change);
   // Someone has changed the mode outside the program.
   const lags = own !== undefined && modeOf(own) !== change.after.mode;
-  const catchUp = lags ? modeEdits(change, MIXED) : [];
+  const catchUp = lags ? setMode(change, MIXED) : [];
   switch (next) {
     case "enable-access-entries":
       return enablingEdits(change, moves);

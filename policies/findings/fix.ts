@@ -1,10 +1,13 @@
 // What ends a finding, as data. It holds nothing secret. render/ puts it into words and code.
 import type { AccessEntrySpec } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
+import type { Mode } from "../model/cluster/cluster";
 import type { Resource } from "../model/pulumi/resource";
 import type { Text } from "./text";
 
 export const LIBRARY = "eks:index:Cluster";
+
+export const CREATOR_FLAG = "bootstrapClusterCreatorAdminPermissions";
 
 export type ResourceRef = Pick<Resource, "type" | "urn">;
 
@@ -95,6 +98,15 @@ export type Fix =
       /** Absent where the entry is not this stack's. */
       readonly entry?: ResourceRef;
       readonly policyArn: string;
+    }
+  | {
+      readonly kind: "set-mode";
+      readonly mode: Mode;
+      /** What the program declares: the eks.Cluster, if that makes the cluster. Absent for another stack's. */
+      readonly cluster?: ResourceRef;
+      readonly hasAccessConfig: boolean;
+      /** The creator's flag is left to the provider's default, which a new accessConfig can change. */
+      readonly mustIgnoreCreator: boolean;
     }
   | {
       readonly kind: "make-mutable";

@@ -3,7 +3,7 @@ import { mappingOf, principalWithArn } from "../model/access/access";
 import type { Principal } from "../model/access/access-entries";
 import type { AccessEntrySpec } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
-import { type Declaration, isImmutable, keepsLiveValue } from "../model/aws-auth/declaration";
+import { type Declaration, isImmutable, keepsLiveValue, splitPath } from "../model/aws-auth/declaration";
 import { managersOf, writesAs } from "../model/aws-auth/field-managers";
 import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
@@ -11,14 +11,15 @@ import { driftedEntryOf } from "../model/effects/gap";
 import type { Rotation } from "../model/effects/new-roles";
 import { declarerOf } from "../model/change/writes";
 import { accountOf, whyNeverMatches } from "../model/cluster/arn";
+import type { Mode } from "../model/cluster/cluster";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
-import { at, text } from "../model/pulumi/value";
-import { type Fix, type FixOf, LIBRARY, type Place } from "./fix";
+import { at, isFields, text } from "../model/pulumi/value";
+import { CREATOR_FLAG, type Fix, type FixOf, LIBRARY, type Place } from "./fix";
 import { entryNameFor } from "./new-names";
 import { instanceRoleOf, mustBeInstanceRole } from "./instance-roles";
 import { arnOfPrincipal, hides, resourceName, showableArn } from "./names";
-import { clusterTargetOf, mappedRefTo, wholeRefTo } from "./references";
-import { joined, type Part, say, type Text } from "./text";
+import { clusterTargetOf, declarationOfCluster, mappedRefTo, wholeRefTo } from "./references";
+import { joined, type Part, quoted, say, type Text } from "./text";
 
 export const FORCE = 'the annotation `pulumi.com/patchForce: "true"`';
 export const LOOK = "`kubectl -n kube-system get configmap aws-auth -o yaml`";
@@ -56,15 +57,31 @@ function obstacles({ map: { declaration } }: Change, isWrittenByOthers: boolean)
   return conflicts ? [advice(`Since EKS writes mapRoles too, the write also needs ${force}.`)] : [];
 }
 
+export function setMode({ cluster: { resource } }: Change, mode: Mode): Fix[] {
+  const own = resource?.external ? undefined : resource;
+  const [cluster, flag] = [own && declarationOfCluster(own), `accessConfig.${CREATOR_FLAG}`];
+  const ignored = (own?.ignoreChanges ?? []).map((path) => splitPath(path).join("."));
+  const hasAccessConfig = isFields(own?.inputs.accessConfig);
+  const mustIgnoreCreator =
+    !hasAccessConfig && own?.type === "aws:eks/cluster:Cluster" && !ignored.includes(flag);
+  // Quoted, because a path keeps this spelling in every language.
+  const unignore = advice(
+    say`In its \`ignoreChanges\`, replace ${quoted("accessConfig")} with ${quoted(flag)}.`,
+  );
+  return [
+    { kind: "set-mode", mode, cluster, hasAccessConfig, mustIgnoreCreator },
+    ...(ignored.includes("accessConfig") ? [unignore] : []),
+  ];
+}
+
 /** EKS lets hybrid nodes join only a cluster that takes access entries, even if aws-auth admits them. */
 function modeForHybrid(change: Change, { kind, nodes }: NodeRole): Fix[] {
   if (kind !== "hybrid" || nodes.every(isGuess) || change.after.mode !== "CONFIG_MAP") return [];
-  const { resource } = clusterTargetOf(change);
-  const where = resource?.type === LIBRARY ? "on the eks.Cluster" : "in the cluster's accessConfig";
+  const unless = change.cluster.resource ? "" : ", unless it does already";
   return [
-    advice(say`Hybrid nodes also need a cluster that takes access entries: ${resource ? "" : "unless it does, "}set
-      \`authenticationMode\` to API_AND_CONFIG_MAP ${where}, which cannot be undone. An access entry of type
-      HYBRID_LINUX can then take the mapping's place.`),
+    advice(say`Hybrid nodes also need a cluster that takes access entries${unless}. The switch cannot be undone, so
+      first see what \`aws-auth-guard migrate\` says of it.`),
+    ...setMode(change, "API_AND_CONFIG_MAP"),
   ];
 }
 

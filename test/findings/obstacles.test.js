@@ -30,12 +30,17 @@ wordings("the fix for an unmapped role", [
   [
     "sets the mode on the eks.Cluster for hybrid nodes",
     dropHybrid({ library: true }),
-    /entries: set `authenticationMode` to \w+ on the eks\.Cluster/,
+    /Set this on eks\.Cluster "main".*\s+authenticationMode: "API_AND_CONFIG_MAP"/,
   ],
   [
     "doubts the mode of another stack's cluster for hybrid nodes",
     dropHybrid({ cluster: false }),
-    /entries: unless it does, set/,
+    /unless it does already[^]*The cluster is not this stack's/,
+  ],
+  [
+    "keeps the creator's flag of a cluster that has no accessConfig, which would else be replaced",
+    dropHybrid({}),
+    /accessConfig: \{ authenticationMode[^]*ignoreChanges: \["accessConfig\.bootstrap/,
   ],
   [
     "leaves a mode alone that takes hybrid nodes",

@@ -7,6 +7,7 @@ import { quoted, say, type Text } from "../text";
 import { addAccessEntry, addPolicy } from "./access-entry";
 import type { Syntax } from "./code";
 import { addMapping } from "./mapping";
+import { setMode } from "./mode";
 import { setOption } from "./option";
 import { syntaxOf } from "./syntax";
 import { inTermsOf } from "./terms";
@@ -47,6 +48,8 @@ export function wordsFor(fix: Fix, syntax: Syntax): Text {
       return addAccessEntry(fix, syntax);
     case "add-policy":
       return addPolicy(fix, syntax);
+    case "set-mode":
+      return setMode(fix, syntax);
     case "make-mutable":
       return makeMutable(fix);
     case "set-option":
