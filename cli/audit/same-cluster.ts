@@ -1,7 +1,7 @@
 // Sorts what many stacks say of clusters into the clusters that there are.
 import type { ClusterRef } from "../../policies/model/cluster/cluster-ref";
+import { isEksServer } from "../../policies/model/cluster/endpoint";
 import { clusterArnOf, type Identity, isSameCluster, merged } from "../../policies/model/cluster/identity";
-import { isEksServer } from "../../policies/model/cluster/kubeconfig";
 import { groupBy } from "../../policies/model/pulumi/group-by";
 
 interface Mention {

@@ -6,10 +6,10 @@ import {
   isAdministrator,
   isBare,
   mappingOf,
-  serves,
 } from "../../policies/model/access/access";
 import type { Principal } from "../../policies/model/access/access-entries";
 import type { AccessEntry } from "../../policies/model/access/access-entry";
+import { serves } from "../../policies/model/access/shortfall";
 import { type Entry, MASTERS } from "../../policies/model/aws-auth/auth-map";
 import { isEc2, kindOfEntry, namesBySession, type NodeKind } from "../../policies/model/aws-auth/node-entry";
 import type { NodeRole } from "../../policies/model/nodes/nodes";

@@ -3,7 +3,8 @@ import type { Fix } from "../../policies/findings/fix";
 import { advice, grantNodes, mapNodes } from "../../policies/findings/fixes";
 import { principalName, resourceName } from "../../policies/findings/names";
 import { say } from "../../policies/findings/text";
-import { type AccessRules, isBare, serves } from "../../policies/model/access/access";
+import { type AccessRules, isBare } from "../../policies/model/access/access";
+import { serves } from "../../policies/model/access/shortfall";
 import type { Change } from "../../policies/model/change/change";
 import { isSharedWithFargate, type Standing } from "./ailments";
 

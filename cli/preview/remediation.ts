@@ -1,19 +1,19 @@
 // Turns a preview that loaded no pack into the one that the remediating pack would have made.
 import type { Configuration } from "../../policies/config/configuration";
-import type { Level } from "../input/config/settings";
 import { type Declaration, namesAwsAuth } from "../../policies/model/aws-auth/declaration";
 import type { Change } from "../../policies/model/change/change";
-import { stepOf } from "../../policies/model/steps/predict";
-import { drifts } from "../../policies/model/steps/predict-outputs";
-import { rewriteData } from "../../policies/model/steps/step";
-import { Survey } from "../../policies/model/stack/survey";
 import type { Resource } from "../../policies/model/pulumi/resource";
 import type { EngineStep, Run } from "../../policies/model/pulumi/run";
-import { noReplace } from "../../policies/rules/aws-auth-no-replace";
-import { nodeRolesMapped } from "../../policies/rules/aws-auth-node-roles-mapped";
-import type { Pipeline } from "../../policies/pipeline/pipeline";
+import { Survey } from "../../policies/model/stack/survey";
+import { stepOf } from "../../policies/model/steps";
+import { drifts } from "../../policies/model/steps/predict-outputs";
+import { rewriteData } from "../../policies/model/steps/step";
 import { mapRemedyOf, needsOfRemedy } from "../../policies/pack/remediation/map";
 import { madeMutable, needsMutability } from "../../policies/pack/remediation/provider";
+import type { Pipeline } from "../../policies/pipeline/pipeline";
+import { noReplace } from "../../policies/rules/aws-auth-no-replace";
+import { nodeRolesMapped } from "../../policies/rules/aws-auth-node-roles-mapped";
+import type { Level } from "../input/config/settings";
 
 export interface Previewed {
   readonly run: Run;

@@ -1,5 +1,6 @@
 import type { Principal } from "../model/access/access-entries";
 import type { Change } from "../model/change/change";
+import { principalKey } from "../model/cluster/arn";
 import { parseUrn } from "../model/pulumi/resource";
 import type { Language } from "../model/pulumi/run";
 import type { Fix, ResourceRef } from "./fix";
@@ -21,7 +22,7 @@ export interface Problem {
   readonly resource?: ResourceRef;
 }
 
-/** Nothing but its key holds a secret. */
+/** Nothing but its keys holds a secret. */
 export interface Finding {
   readonly policy: string;
   /** Set on the findings of aws-auth-hazards. */
@@ -30,6 +31,8 @@ export interface Finding {
   readonly key: string;
   readonly cluster?: string;
   readonly arn?: string;
+  /** The keys of those whom it harms, by which stacks of one cluster report it once. They may be secret. */
+  readonly principalKeys: readonly string[];
   /** What Pulumi reports it on, and a native exception targets: the resource, or the stack if that is deleted. */
   readonly urn?: string;
   /** The resource itself. */
@@ -68,6 +71,9 @@ export function findingOf(change: Change, policy: string, problem: Problem): Fin
     key: JSON.stringify([policy, home ?? change.cluster.key, subject]),
     cluster: shownClusterName(change),
     arn: principal && showableArn(change, arnOfPrincipal(change, principal)),
+    principalKeys: (problem.principals ?? []).map(
+      ({ arn, role, key }) => role?.key ?? (arn ? principalKey(arn) : String(key)),
+    ),
     urn: resourceUrn && reportedOn(change, resourceUrn),
     resourceUrn,
     harm: inTermsOf(change.plan.run.language, harm),

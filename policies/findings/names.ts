@@ -107,6 +107,7 @@ const KIND_NAMES: Record<NodeKind, string> = {
   fargate: "pods",
   hybrid: "hybrid nodes",
   auto: "Auto Mode nodes",
+  hyperpod: "HyperPod nodes",
 };
 
 const IN_ACCOUNT = {
@@ -130,6 +131,8 @@ export function sourceName(change: Change, source: NodeSource): Text | undefined
       const what = IN_ACCOUNT[source.what];
       return isSecret ? say`a ${what} in AWS` : say`${what} ${quoted(source.name)} in AWS`;
     }
+    case "cluster":
+      return say`${source.type} ${quoted(source.name)} in the cluster`;
     case "configuration":
       return undefined;
   }

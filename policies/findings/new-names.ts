@@ -57,7 +57,7 @@ const namerFor = onceEach((change: Change) => {
   const { before, after, roles } = change;
   const prefix = prefixFor(change);
   const owners = new Map<string, string>();
-  for (const entry of [...before.entries.all, ...after.entries.all]) {
+  for (const entry of [...before.entries.all, ...change.entries.declared.all]) {
     if (!entry.resource) continue;
     // An eks.Cluster puts its own name in front of a key.
     const [name, parent] = [nameOf(entry.resource), parseUrn(entry.resource.parent ?? "").name];

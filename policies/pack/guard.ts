@@ -1,17 +1,17 @@
 import type { PolicyResource, ResourceValidationArgs, StackValidationArgs } from "@pulumi/policy";
 import { Configuration } from "../config/configuration";
-import { failureFindings } from "../pipeline/failure";
-import { Pipeline, type Sources } from "../pipeline/pipeline";
-import { needsOfRemedy } from "./remediation/map";
 import { readDeployed } from "../evidence/state/deployed";
 import { languageOfProject } from "../evidence/state/language";
 import type { Change } from "../model/change/change";
+import { parseUrn, type Resource } from "../model/pulumi/resource";
 import { isMemberType, isRelevantType, suggestsEks } from "../model/stack/member";
 import type { Subject } from "../model/stack/plan";
 import { auditOf, Survey } from "../model/stack/survey";
-import { parseUrn, type Resource } from "../model/pulumi/resource";
+import { failureFindings } from "../pipeline/failure";
+import { Pipeline, type Sources } from "../pipeline/pipeline";
 import { readRegistration, readStack, readWhole } from "./arguments";
 import { Outbox, type Violation } from "./outbox";
+import { needsOfRemedy } from "./remediation/map";
 import { Remediator } from "./remediator";
 import type { Start } from "./start";
 import { optionErrors, violationOf } from "./violations";
@@ -121,6 +121,7 @@ export class Guard {
       return new Survey({
         isUpdate: !stack.isPreview,
         refreshes: options.refreshes,
+        spares: options.spares,
         forcesReplacement: options.forcesReplacement,
         environment,
         language: languageOfProject(stack.projectDirectory),

@@ -4,8 +4,8 @@ import { exemptionFor } from "../config/exemptions";
 import type { Finding, Problem } from "../findings/finding";
 import { advice } from "../findings/fixes";
 import { say } from "../findings/text";
+import { BLOCKING_RULES, HAZARDS } from "../rules";
 import { EXEMPTION_IN_USE } from "../rules/aws-auth-hazards";
-import { BLOCKING_RULES, HAZARDS } from "../rules/index";
 import { excuseFor } from "./excuse";
 
 /** The error could quote a secret, so only its kind shows. */
@@ -31,7 +31,7 @@ export function failureFindings(
   const isHeard = configuration.warnsOf(EXEMPTION_IN_USE);
   return BLOCKING_RULES.filter(({ name }) => configuration.isEnabled(name)).flatMap(({ name }): Finding[] => {
     const exemption = exemptionFor(configuration.exemptionsFrom(name), clusterNames, []);
-    const finding = { policy: name, key: `${name} failure`, harm, fixes, notes: [] };
+    const finding = { policy: name, key: `${name} failure`, harm, fixes, notes: [], principalKeys: [] };
     const excused = excuseFor(harm, name, exemption, configuration.today);
     if (!excused) return [finding];
     return isHeard ? [{ ...finding, policy: HAZARDS, warningId: EXEMPTION_IN_USE, harm: excused }] : [];

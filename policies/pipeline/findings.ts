@@ -6,8 +6,8 @@ import { arnOfPrincipal, clusterName } from "../findings/names";
 import { distinct, joined, quoted, say } from "../findings/text";
 import { type Change, isAudit } from "../model/change/change";
 import { isPartial } from "../model/stack/scope";
+import { BLOCKING_RULES, HAZARDS } from "../rules";
 import { EXEMPTION_IN_USE, OVERRIDE_IN_USE, WARNINGS } from "../rules/aws-auth-hazards";
-import { BLOCKING_RULES, HAZARDS } from "../rules/index";
 import type { Check, Rule } from "../rules/rule";
 import { excuseFor } from "./excuse";
 import { failureOf } from "./failure";
@@ -83,9 +83,15 @@ function merged(change: Change, id: string, problems: readonly Problem[]): Findi
   const more = problems.length - shown.length;
   const rest = more > 0 ? [say`There are ${more} more on ${clusterName(change)}.`] : [];
   const harm = joined([...distinct(shown.map((problem) => problem.harm)), ...rest], "\n");
+  const principals = problems.flatMap((problem) => problem.principals ?? []);
   const fixes = shown.flatMap((problem) => problem.fixes);
   return shown.length > 0
-    ? [warningOf(change, id, { harm, fixes, subject: id, resource: shown[0]?.resource })]
+    ? [
+        {
+          ...warningOf(change, id, { harm, fixes, subject: id, resource: shown[0]?.resource, principals }),
+          arn: undefined,
+        },
+      ]
     : [];
 }
 

@@ -1,21 +1,22 @@
 // evidence -> Change -> rules -> findings. The pack and every command go through here.
 import type { Configuration } from "../config/configuration";
 import type { Finding } from "../findings/finding";
-import { trusted, widened } from "../model/queries/addresses";
 import { buildChange } from "../model/change/build-change";
 import type { Change } from "../model/change/change";
 import { type Evidence, NO_EVIDENCE } from "../model/change/evidence";
-import { type LiveQuery, type Needs, needsOf } from "../model/queries/needs";
-import type { Subject } from "../model/stack/plan";
 import type { AccountEvidence, AccountQuery } from "../model/cluster/account";
 import { describeCluster } from "../model/cluster/cluster";
-import type { Live } from "../model/cluster/live";
+import type { Live, LiveNodeClasses } from "../model/cluster/live";
+import { trusted, widened } from "../model/queries/addresses";
+import { type LiveQuery, type Needs, needsOf } from "../model/queries/needs";
+import type { Subject } from "../model/stack/plan";
 import { failureFindings } from "./failure";
 import { findingsIn } from "./findings";
 
 /** Where evidence comes from, besides the stack. Without a reader, that evidence stays unread. */
 export interface Sources {
   readonly live?: (settings: LiveQuery["settings"], options: { asksRights: boolean }) => Promise<Live>;
+  readonly nodeClasses?: (settings: LiveQuery["settings"]) => Promise<LiveNodeClasses>;
   readonly account?: (query: AccountQuery) => Promise<AccountEvidence>;
   /** What is at hand without asking, such as what a refresh found. */
   readonly given?: (change: Change) => Partial<Evidence>;
@@ -32,7 +33,7 @@ export interface Evaluation {
   readonly hasFailed?: boolean;
 }
 
-type Fetched = Pick<Evidence, "live" | "account" | "asked">;
+type Fetched = Pick<Evidence, "live" | "nodeClasses" | "account" | "asked">;
 
 /** Judges one run or audit. It keeps what it has read, which shows each cluster as it was before any write. */
 export class Pipeline {
@@ -94,20 +95,28 @@ export class Pipeline {
   /** Undefined once the Change needs nothing that is still to be had. */
   private async fetchMore(
     change: Change,
-    { live, account, asked }: Fetched,
+    fetched: Fetched,
     needsIn: typeof needsOf,
   ): Promise<Fetched | undefined> {
     const { sources } = this;
     if (!sources.live && !sources.account) return undefined;
+    const { live, nodeClasses, account, asked } = fetched;
     const needs = needsIn(change);
     const lacksRights = needs.live?.asksRights && live.state === "present" && live.isReadOnly === undefined;
     if (needs.live && sources.live && (change.evidence.live.state === "unread" || lacksRights)) {
-      const read = await sources.live(needs.live.settings, { asksRights: needs.live.asksRights });
-      if (read.state === "present" && needs.live.asksRights)
-        return { live: { isReadOnly: false, ...read }, account, asked };
-      if (read.state !== "unread") return { live: read, account, asked };
+      const { settings, asksRights } = needs.live;
+      const read = await sources.live(settings, { asksRights });
+      if (read.state === "present" && asksRights) return { ...fetched, live: { isReadOnly: false, ...read } };
+      if (read.state !== "unread") return { ...fetched, live: read };
     }
-    const query = account.state === "unreadable" ? undefined : needs.account && widened(asked, needs.account);
-    return query && sources.account && { live, account: await sources.account(query), asked: query };
+    if (needs.account && sources.account && account.state !== "unreadable") {
+      if ("cause" in needs.account)
+        return { ...fetched, account: { state: "unreadable", failure: needs.account } };
+      const query = widened(asked, needs.account);
+      if (query) return { ...fetched, account: await sources.account(query), asked: query };
+    }
+    const classes =
+      needs.nodeClasses && nodeClasses.state === "unread" && (await sources.nodeClasses?.(needs.nodeClasses));
+    return classes && classes.state !== "unread" ? { ...fetched, nodeClasses: classes } : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { defectText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import { advice, declareEntry, forceWrite, LOOK } from "../findings/fixes";
 import { clusterName, mapName, nodesName, principalName, roleName } from "../findings/names";
@@ -68,7 +69,7 @@ function vanishedEntries(change: Change): Problem[] {
       const added = nodes.filter(isAdded);
       return {
         harm: say`${capitalise(nodesName(change, { kind, nodes: added }))} would be unable to join
-          ${clusterName(change)}: the program maps ${roleName(change, role)}, but in the cluster it ${defect}.`,
+          ${clusterName(change)}: the program maps ${roleName(change, role)}, but in the cluster it ${defectText(change, defect)}.`,
         fixes: [
           advice(
             "Run with `--refresh`, on a mutable ConfigMap, so that Pulumi writes the declared entry again.",

@@ -44,7 +44,7 @@ function keepCluster({ after: { provider, resource } }: Replacement, change: Cha
   ];
 }
 
-const EXPLANATIONS: Record<ReplaceCause, Explanation> = {
+const EXPLANATIONS: Record<Exclude<ReplaceCause, "inputs">, Explanation> = {
   "not-mutable": { because: "its data changes and it is not mutable", effect: GAP, fixes: thaw },
   immutable: { because: "its data changes and it is marked immutable", effect: GAP, fixes: thaw },
   provider: { because: "its provider now seems to reach another cluster", effect: GONE, fixes: keepCluster },
@@ -93,7 +93,7 @@ const EXPLANATIONS: Record<ReplaceCause, Explanation> = {
 
 function explain(change: Change, step: Replacement): Problem {
   const { cause, after, isUnprompted } = step;
-  const { because, effect, fixes } = EXPLANATIONS[cause];
+  const { because, effect, fixes } = EXPLANATIONS[cause === "inputs" ? "forced" : cause];
   const isRefresh = isUnprompted && cause !== "forced";
   const known = isRefresh ? "`--refresh` finds that the live data differs, and it is not mutable" : because;
   const why = change.plan.run.stateFailure ? known.replace("data changes", "data may change") : known;

@@ -1,16 +1,30 @@
 // The harm and the fix of each gap that aws-auth-node-roles-mapped blocks.
+import { defectText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import { accessEntryType, advice, grantNodes, mapNodes, placeOf, rotate } from "../findings/fixes";
+import {
+  accessEntryType,
+  advice,
+  grantNodes,
+  grantPolicy,
+  mapNodes,
+  placeOf,
+  rotate,
+} from "../findings/fixes";
 import { clusterName, nodesName, resourceName, roleName } from "../findings/names";
-import { capitalise, type Part, quoted, say, type Text } from "../findings/text";
-import { accessOf, usernameOf } from "../model/access/access";
+import { capitalise, list, type Part, quoted, say, type Text } from "../findings/text";
+import { accessOf, type Loss, usernameOf } from "../model/access/access";
+import type { Principal } from "../model/access/access-entries";
+import { type AccessEntry, ADMIN_POLICY } from "../model/access/access-entry";
+import { MASTERS } from "../model/aws-auth/auth-map";
 import { namesBySession } from "../model/aws-auth/node-entry";
 import { type Change, isAudit, overwrites } from "../model/change/change";
-import { defectIn, driftedEntryOf, type Gap, NO_ENTRY } from "../model/effects/gap";
-import { rotationFrom, rotationTo } from "../model/effects/new-roles";
-import { isPartial } from "../model/stack/scope";
+import { defectIn, driftedEntryOf, type Gap } from "../model/effects/gap";
+import { isNewRole, rotationFrom, rotationTo } from "../model/effects/new-roles";
 import { isAdded, isGuess, isRunning, type NodeRole, remains, resourceOf } from "../model/nodes/nodes";
+import { sole } from "../model/pulumi/group-by";
+import { kindOf } from "../model/pulumi/inventory";
+import { isPartial } from "../model/stack/scope";
 
 type Wording = Pick<Problem, "harm" | "fixes" | "resource">;
 
@@ -27,17 +41,21 @@ function ofLostEntry(change: Change, { nodeRole, defect }: Gap): Wording {
   const { role, nodes, isMappedByEks } = nodeRole;
   const wasDeclared = !defectIn(change.map.deployed, change, nodeRole);
   const mayBeRetired =
-    defect === NO_ENTRY && nodes.some((some) => !remains(some) || (wasDeclared && some.isUnseen));
+    defect.is === "no-mapping" && nodes.some((some) => !remains(some) || (wasDeclared && some.isUnseen));
   const rotation = mayBeRetired ? rotationFrom(change, nodeRole) : undefined;
-  const isEksOwn = isMappedByEks && !wasDeclared && defect === NO_ENTRY;
+  const isEksOwn = isMappedByEks && !wasDeclared && defect.is === "no-mapping";
   const origin = isEksOwn ? " EKS wrote the entry, and the program does not declare it." : "";
   const guess = advice(
     "If nothing there starts nodes on the role, take the reference out in an earlier run.",
   );
   return {
-    harm: cutsOff(change, nodeRole, say`after it, ${roleName(change, role)} ${defect}.${origin}`),
+    harm: cutsOff(
+      change,
+      nodeRole,
+      say`after it, ${roleName(change, role)} ${defectText(change, defect)}.${origin}`,
+    ),
     fixes: [
-      ...mapNodes(change, nodeRole),
+      ...(defect.is === "entry-refused" ? [correctEntry(defect.entry)] : mapNodes(change, nodeRole)),
       ...rotate(rotation),
       ...(mayBeRetired && !rotation ? [{ kind: "two-runs", place: placeOf(change) } as const] : []),
       ...(nodes.every(isGuess) ? [guess] : []),
@@ -50,7 +68,7 @@ function ofMove(change: Change, { nodeRole, defect }: Gap): Wording | undefined 
   const moved = nodeRole.nodes.filter(({ movedBy }) => movedBy);
   const resource = moved[0]?.movedBy;
   if (!resource) return undefined;
-  const why = say`${resourceName(resource)} moves them to ${roleName(change, nodeRole.role)}, which ${defect}.`;
+  const why = say`${resourceName(resource)} moves them to ${roleName(change, nodeRole.role)}, which ${defectText(change, defect)}.`;
   return {
     harm: cutsOff(change, { ...nodeRole, nodes: moved }, why),
     fixes: [
@@ -71,7 +89,7 @@ function ofMove(change: Change, { nodeRole, defect }: Gap): Wording | undefined 
 function ofDrift(change: Change, { nodeRole, defect }: Gap): Wording {
   return {
     harm: say`${capitalise(nodesName(change, nodeRole))} cannot authenticate to ${clusterName(change)}: the program
-      maps ${roleName(change, nodeRole.role)}, but in the cluster, as last seen, it ${defect}.`,
+      maps ${roleName(change, nodeRole.role)}, but in the cluster, as last seen, it ${defectText(change, defect)}.`,
     fixes: mapNodes(change, nodeRole),
   };
 }
@@ -79,15 +97,15 @@ function ofDrift(change: Change, { nodeRole, defect }: Gap): Wording {
 function cutOff(change: Change, gap: Gap): Wording {
   const { nodeRole, defect } = gap;
   if (driftedEntryOf(change, nodeRole)) return ofDrift(change, gap);
-  const isWrite = overwrites(change, "mapRoles");
+  const isWrite = overwrites(change, "mapRoles") && nodeRole.kind !== "auto";
   if (isWrite && (nodeRole.nodes.some(isRunning) || nodeRole.isMappedByEks)) return ofLostEntry(change, gap);
   const added = nodeRole.nodes.filter(isAdded);
   const nodes = capitalise(nodesName(change, isAudit(change) ? nodeRole : { ...nodeRole, nodes: added }));
   const fails = isAudit(change) ? "cannot authenticate to" : "would be unable to join";
   return (
     ofMove(change, gap) ?? {
-      harm: say`${nodes} ${fails} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`,
-      fixes: mapNodes(change, nodeRole),
+      harm: say`${nodes} ${fails} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defectText(change, defect)}.`,
+      fixes: mend(change, gap),
       resource: isWrite ? undefined : resourceOf(added[0]),
     }
   );
@@ -114,7 +132,7 @@ function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
     harm: cutsOff(
       change,
       nodeRole,
-      say`${roleName(change, nodeRole.role)} ${defect}, which is not the name that they registered with.`,
+      say`${roleName(change, nodeRole.role)} ${defectText(change, defect)}, which is not the name that they registered with.`,
     ),
     fixes: [
       advice(say`${keepUsername(change, nodeRole)} Give nodes that need the other one a role of their own.`),
@@ -123,12 +141,12 @@ function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
   };
 }
 
-function ofAccessEntry(change: Change, nodeRole: NodeRole, defect: string): Text {
+function ofAccessEntry(change: Change, nodeRole: NodeRole, defect: Part): Text {
   const effect = isAudit(change) ? "cannot authenticate to" : "would be cut off from";
   return say`${capitalise(nodesName(change, nodeRole))} ${effect} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`;
 }
 
-export function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
+function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
   const resource = change.after.entries.of(nodeRole)?.resource;
   const orElse = change.after.mode === "API" ? "" : ", or remove it";
   return advice(
@@ -136,18 +154,103 @@ export function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
   );
 }
 
-function overridden(change: Change, { nodeRole, defect }: Gap): Wording {
+/** How to keep a role or a profile that the run deletes, or to replace it in safety. */
+export function keepLink(change: Change, { resource, successor }: Loss): Fix[] {
+  if (!resource) return [advice("Create it again, and then replace any access entry that the old role had.")];
+  const name = resourceName(resource);
+  if (successor)
+    return [
+      advice(
+        say`Leave the name, the path and the role of ${name} as they are, and force no replacement of it.`,
+      ),
+    ];
+  const kind = kindOf(resource.type);
+  const renamed =
+    kind && sole(change.plan.after.inventory.ofKind(kind).filter((other) => isNewRole(change, other)));
+  return [
+    advice(say`Keep ${name} in the program while it is in use.`),
+    ...(renamed
+      ? [
+          {
+            kind: "set-option",
+            lead: "If it was renamed,",
+            resource: renamed,
+            option: { name: "aliases", urn: resource.urn },
+          } as const,
+        ]
+      : []),
+  ];
+}
+
+export function replaceDeadEntry(change: Change, principal: Principal): Fix {
+  const { resource } = change.after.entries.of(principal) ?? {};
+  const policies =
+    change.after.entries.of(principal)?.policies.flatMap((policy) => policy.resource ?? []) ?? [];
+  if (!resource)
+    return advice("Delete the access entry and create it again, with its policies, where it is declared.");
+  const urns = [...new Set([resource, ...policies].map(({ urn }) => urn))];
+  return advice(say`Make the entry anew with its role: take its principalArn from the role's resource, give ${resourceName(resource)} and its
+    policies the option \`deleteBeforeReplace: true\`, and run once with \`--replace\` for ${list(urns.map(quoted))}.`);
+}
+
+/** What ends a defect of a node role, whether the run causes it or finds it. */
+export function mend(change: Change, { nodeRole, defect }: Gap, lead?: string): Fix[] {
+  switch (defect.is) {
+    case "role-gone":
+    case "profile-gone": {
+      const { loss = { is: "gone" } } = defect;
+      const rotation =
+        defect.is === "role-gone" ? rotate({ through: nodeRole.role.profile }) : [MOVE_PROFILE];
+      return [...keepLink(change, loss), ...(loss.resource ? rotation : [])];
+    }
+    case "role-remade":
+      return [replaceDeadEntry(change, nodeRole)];
+    case "lacks-policy":
+      return [grantPolicy(change, nodeRole, defect.policy, lead)];
+    case "wrong-type":
+      return [retypeAccessEntry(change, nodeRole)];
+    case "entry-refused":
+      return [correctEntry(defect.entry)];
+    default:
+      return nodeRole.kind === "auto"
+        ? [grantNodes(change, nodeRole, lead)]
+        : mapNodes(change, nodeRole, lead);
+  }
+}
+
+const MOVE_PROFILE = advice(
+  "To move nodes to another profile, add it as a resource of its own, switch them to it, and drop the old one once no node runs on it.",
+);
+
+export function correctEntry({ resource, groups }: AccessEntry): Fix {
+  const masters = groups.includes(MASTERS)
+    ? ` In place of system:masters, associate ${ADMIN_POLICY} for the whole cluster.`
+    : "";
+  return advice(say`Correct ${resource ? resourceName(resource) : "the access entry"}.${masters}`);
+}
+
+function flawed(change: Change, gap: Gap): Wording {
+  const { nodeRole, defect } = gap;
+  const lost = "loss" in defect ? defect.loss?.resource : undefined;
   return {
-    harm: ofAccessEntry(change, nodeRole, defect),
-    fixes: [retypeAccessEntry(change, nodeRole)],
-    resource: change.after.entries.of(nodeRole)?.resource,
+    harm: ofAccessEntry(change, nodeRole, defectText(change, defect)),
+    fixes: mend(change, gap),
+    resource: lost ?? change.after.entries.of(nodeRole)?.resource,
   };
 }
 
 function revoked(change: Change, { nodeRole, defect }: Gap): Wording {
   const resource = change.before.entries.of(nodeRole)?.resource;
+  const unmapped = nodeRole.kind === "auto" ? "cannot use aws-auth" : "the cluster does not read aws-auth";
+  const isUnseen = defect.is === "no-mapping" && change.after.isMapElsewhere;
+  const rest =
+    defect.is === "no-access-entry"
+      ? unmapped
+      : isUnseen
+        ? "is in no map that can be seen"
+        : defectText(change, defect);
   return {
-    harm: ofAccessEntry(change, nodeRole, `loses its access entry, and ${defect}`),
+    harm: ofAccessEntry(change, nodeRole, say`loses its access entry, and ${rest}`),
     fixes: [
       advice(say`Keep ${resource ? resourceName(resource) : "the access entry"} while these nodes run.`),
     ],
@@ -165,7 +268,7 @@ function outOfOrder(change: Change, { nodeRole, defect }: Gap): Wording {
     harm: cutsOff(
       change,
       nodeRole,
-      say`${roleName(change, nodeRole.role)} ${defect}, and nothing makes its new access entry come first.`,
+      say`${roleName(change, nodeRole.role)} ${defectText(change, defect)}, and nothing makes its new access entry come first.`,
     ),
     fixes: [advice("Keep the mapping in this run, and drop it in the next."), ...order],
   };
@@ -174,7 +277,8 @@ function outOfOrder(change: Change, { nodeRole, defect }: Gap): Wording {
 export const WORDINGS: Partial<Record<Gap["standing"], (change: Change, gap: Gap) => Wording>> = {
   "cut-off": cutOff,
   renamed,
-  overridden,
+  overridden: flawed,
+  unlinked: flawed,
   revoked,
   "out-of-order": outOfOrder,
 };

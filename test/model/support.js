@@ -21,7 +21,8 @@ const defined = (value) => value && JSON.parse(JSON.stringify(value));
 
 /** A case is `[name, given, expected]`. */
 function table(answer, cases) {
-  for (const [name, given, expected] of cases) it(name, () => assert.deepEqual(answer(given), expected));
+  for (const [name, given, expected] of cases)
+    it(name, async () => assert.deepEqual(await answer(given), expected));
 }
 
 module.exports = { decoded, defined, first, inventoryOf, nameIn, table };

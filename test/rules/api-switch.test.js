@@ -13,10 +13,15 @@ const AUTO = { cluster: { inputs: { computeConfig: { nodeRoleArn: r.arnOf("auto"
 const RETIRE = { config: { "aws-auth-node-roles-mapped": { allowSameRunRetirement: true } } };
 const onAws = (name, type) => ({ principalArn: r.arnOf(name), type, groups: [], policies: [] });
 
+const IN_AWS = {
+  mode: MIXED,
+  accessEntries: [{ principalArn: r.arnOf("nodes"), type: "EC2_LINUX", groups: [], policies: [] }],
+};
+
 verdicts("the switch to API mode", [
   [
     "a switch to API mode with Auto Mode nodes",
-    edit({ mode: MIXED, early: [LINUX], ...AUTO }, SWITCH, { account: { mode: MIXED } }),
+    edit({ mode: MIXED, early: [LINUX], ...AUTO }, SWITCH, { account: IN_AWS }),
   ],
   [
     "a switch to API mode that adds nodes with no entry",
@@ -33,7 +38,7 @@ verdicts("the switch to API mode", [
     edit(
       { mode: MIXED, early: [LINUX], late: [managed("pool")] },
       { ...SWITCH, late: [] },
-      { account: { mode: MIXED } },
+      { account: IN_AWS },
     ),
   ],
   [
@@ -41,7 +46,7 @@ verdicts("the switch to API mode", [
     edit(
       { mode: MIXED, early: [LINUX], late: [managed("pool"), managed("pool", { name: "second" })] },
       { ...SWITCH, late: [managed("pool")] },
-      { account: { mode: MIXED } },
+      { account: IN_AWS },
     ),
     ADMINS,
   ],

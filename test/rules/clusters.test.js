@@ -173,18 +173,18 @@ verdicts("clusters", [
     rebuilt({ inputs: { roleArn: UNKNOWN }, outputs: LOST_OUTPUTS }),
     ...AS_NEW,
   ],
-  ...[
-    "vpcConfig",
-    "resourcesVpcConfig",
-    "kubernetesNetworkConfig",
-    "encryptionConfig",
-    "outpostConfig",
-    "bootstrapSelfManagedAddons",
-  ].map((key) => [
-    `a cluster replaced for its ${key}`,
-    rebuilt({ inputs: { [key]: {}, tags: {} }, outputs: LOST_OUTPUTS }),
+  ...["vpcConfig", "resourcesVpcConfig", "kubernetesNetworkConfig", "encryptionConfig", "outpostConfig"].map(
+    (key) => [
+      `a cluster that may be replaced for its ${key}`,
+      rebuilt({ inputs: { [key]: {}, tags: {} }, outputs: LOST_OUTPUTS }),
+      ...AS_OLD,
+    ],
+  ),
+  [
+    "a cluster replaced for its bootstrapSelfManagedAddons",
+    rebuilt({ inputs: { bootstrapSelfManagedAddons: false }, outputs: LOST_OUTPUTS }),
     ...AS_NEW,
-  ]),
+  ],
   ["a cluster replaced by --replace", rebuilt({ outputs: LOST_OUTPUTS }), ...AS_NEW],
   [
     "a cluster replaced in an update",

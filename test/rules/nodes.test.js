@@ -453,7 +453,7 @@ verdicts("kinds of node", [
     { before: stack({ ...AUTO, late: [r.managed("x")] }), after: stack(AUTO) },
   ],
   [
-    "an Auto Mode class that keeps its access entry",
+    "an Auto Mode class that gets an access entry",
     { before: stack(AUTO_CLASS), after: stack({ ...AUTO_CLASS, late: [r.accessEntry("x", "EC2")] }) },
   ],
   [

@@ -50,7 +50,7 @@ verdicts("unseen nodes", [
       ...beside(VIEWER("x")),
       early: [accessEntry("y", "EC2_LINUX", { inputs: { principalArn: UNKNOWN } })],
     }),
-    ...[IDLE, UNDECIDED],
+    UNDECIDED,
   ],
   [
     "deleting the access entry over a mapping whose username cannot work",

@@ -44,25 +44,3 @@ export class AccessEntries {
 export function fromAccount({ principalArn: arn, ...entry }: AccountAccessEntry): AccessEntry {
   return { ...entry, key: principalKey(arn), arn, role: roleWithArn(arn) };
 }
-
-/** The entries before and after a run, from the stack's own and from those that are known to exist elsewhere. */
-export function accessEntriesAround(
-  deployed: readonly AccessEntry[],
-  planned: readonly AccessEntry[],
-  elsewhere: readonly AccessEntry[],
-): [AccessEntries, AccessEntries] {
-  const own = new AccessEntries(deployed);
-  const staying = new Set(planned.map(({ key }) => key));
-  // What AWS shows includes what this stack has made, and the run may take that away.
-  const others = elsewhere.map((entry) => {
-    const attached = own.of(entry)?.policies.map(({ arn }) => arn) ?? [];
-    return { ...entry, policies: entry.policies.filter(({ arn }) => !attached.includes(arn)) };
-  });
-  const isDeleted = (entry: AccessEntry) => own.of(entry)?.resource !== undefined && !staying.has(entry.key);
-  // An entry that another stack made outlives this stack's associations.
-  const outliving = own.all.filter(({ resource }) => !resource).map((entry) => ({ ...entry, policies: [] }));
-  return [
-    new AccessEntries([...others, ...deployed]),
-    new AccessEntries([...others.filter((entry) => !isDeleted(entry)), ...planned, ...outliving]),
-  ];
-}

@@ -2,12 +2,14 @@ import { principalKey } from "../cluster/arn";
 import { type Role, rolesAt } from "../nodes/role";
 import type { Inventory } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
-import { isOpaque, pick, text, texts, type Value } from "../pulumi/value";
+import { isOpaque, pick, text, texts, timeIn, type Value } from "../pulumi/value";
 
 const ENTRY_TYPES: readonly string[] = ["aws:eks/accessEntry:AccessEntry", "aws-native:eks:AccessEntry"];
 const ASSOCIATION = "aws:eks/accessPolicyAssociation:AccessPolicyAssociation";
 export const ACCESS_TYPES: readonly string[] = [...ENTRY_TYPES, ASSOCIATION];
 export const ADMIN_POLICY = "AmazonEKSClusterAdminPolicy";
+
+export const AUTO_NODE_POLICY = "AmazonEKSAutoNodePolicy";
 
 export interface AccessPolicy {
   /** Absent while it is unknown. */
@@ -34,6 +36,10 @@ export interface AccessEntry {
   readonly groups: readonly string[];
   readonly hasUnknownGroups?: boolean;
   readonly policies: readonly AccessPolicy[];
+  /** In milliseconds since 1970, where that is known. */
+  readonly createdAt?: number;
+  /** It is bound to an earlier role of the same ARN, and admits no one. */
+  readonly isDead?: boolean;
 }
 
 /** The entry that an association takes a property from, so as to come after it. */
@@ -68,19 +74,30 @@ export function readAccessEntry(inventory: Inventory, resource: Resource): Acces
   });
   const principal = principalOf(inventory, resource);
   if (resource.type === ASSOCIATION) {
-    return { ...principal, type: "STANDARD", groups: [], policies: [policyOf(inputs)] };
+    const policy = policyOf(inputs);
+    const type = grants(policy, AUTO_NODE_POLICY) ? "EC2" : "STANDARD";
+    return { ...principal, type, groups: [], policies: [policy] };
   }
+  // This provider leaves the groups as they are when the program stops giving them.
+  const keepsGroups = resource.type.startsWith("aws:") && inputs.kubernetesGroups === undefined;
   return {
     ...principal,
     resource,
     type: isOpaque(inputs.type) ? undefined : (text(inputs.type) ?? "STANDARD"),
     username: text(inputs.userName ?? inputs.username),
-    groups: texts(inputs, "kubernetesGroups"),
+    groups: texts(
+      keepsGroups && (inputs.type ?? "STANDARD") === "STANDARD" ? resource.outputs : inputs,
+      "kubernetesGroups",
+    ),
+    createdAt: timeIn(resource.outputs?.createdAt),
     hasUnknownGroups: pick(inputs, "kubernetesGroups").some(isOpaque),
     policies: pick(inputs, "accessPolicies").map(policyOf),
   };
 }
 
-export function isAdminPolicy({ arn, isClusterWide }: AccessPolicy): boolean {
-  return isClusterWide && arn?.endsWith(`/${ADMIN_POLICY}`) === true;
+/** Whether it is the named policy, for the whole cluster. */
+export function grants({ arn, isClusterWide }: AccessPolicy, name: string): boolean {
+  return isClusterWide && arn?.endsWith(`/${name}`) === true;
 }
+
+export const isAdminPolicy = (policy: AccessPolicy): boolean => grants(policy, ADMIN_POLICY);

@@ -1,17 +1,37 @@
-// The one place that says what a principal may do. Rules, tables, doctor and migrate all ask here.
+// What a cluster holds for a principal. Whether that is enough is for assess.ts to say.
 import { type AuthMap, type Entry, MASTERS } from "../aws-auth/auth-map";
-import { defectOf, kindOfAccessEntry, kindOfEntry, NEEDS, type NodeKind } from "../aws-auth/node-entry";
+import { kindOfAccessEntry, kindOfEntry, NEEDS, type NodeKind } from "../aws-auth/node-entry";
 import { type Account, principalKey, whyNeverMatches } from "../cluster/arn";
 import type { Mode } from "../cluster/cluster";
 import { arnOf, roleWithArn } from "../nodes/role";
+import type { Resource } from "../pulumi/resource";
 import type { AccessEntries, Principal } from "./access-entries";
 import { type AccessEntry, isAdminPolicy } from "./access-entry";
+import type { Obstacle } from "./conversion";
 
 /** How a principal gets in. `isAssumed` marks what EKS makes itself, where the evidence does not show it. */
 export type Access =
   | { readonly through: "access-entry"; readonly entry: AccessEntry; readonly isAssumed?: true }
   | { readonly through: "aws-auth"; readonly mapping: Entry; readonly isAssumed?: true }
   | { readonly through: "nothing" | "unknown" };
+
+/** An IAM role or instance profile that is gone, or is another one of the same name. */
+export interface Loss {
+  readonly is: "gone" | "remade";
+  /** The deployed resource, where the run does this to it. */
+  readonly resource?: Resource;
+  /** Where the run replaces it: what takes its place, and whether only after it is deleted. */
+  readonly successor?: Resource;
+  readonly deletesFirst?: boolean;
+}
+
+/** What is known to be amiss in IAM. */
+export interface Iam {
+  readonly lossOfRole: (principal: Principal) => Loss | undefined;
+  readonly lossOfProfile: (name: string) => Loss | undefined;
+}
+
+export const INTACT: Iam = { lossOfRole: () => undefined, lossOfProfile: () => undefined };
 
 /** All that decides access to one cluster, at one moment. */
 export interface AccessRules {
@@ -20,6 +40,9 @@ export interface AccessRules {
   /** The map is not this stack's, and has not been read. */
   readonly isMapElsewhere: boolean;
   readonly entries: AccessEntries;
+  /** Those that the run tries to write, and EKS refuses. */
+  readonly refused: readonly { readonly entry: AccessEntry; readonly refusal: Obstacle }[];
+  readonly iam: Iam;
   /** What EKS is taken to have given the roles of managed groups and Fargate profiles, by role. */
   readonly fromEks: ReadonlyMap<string, Access>;
   readonly account?: Account;
@@ -84,14 +107,6 @@ export function usernameOf(access: Access): string | undefined {
   if (access.through !== "access-entry") return undefined;
   const kind = nodeKindOf(access);
   return kind ? NEEDS[kind].username : access.entry.username;
-}
-
-/** Whether nodes of a kind can authenticate. Undefined while that is unknown. */
-export function serves(access: Access, kind: NodeKind): boolean | undefined {
-  if (access.through === "aws-auth") return kind !== "auto" && !defectOf(access.mapping, kind);
-  if (access.through !== "access-entry") return access.through === "nothing" ? false : undefined;
-  const { type } = access.entry;
-  return type === undefined ? undefined : NEEDS[kind].accessEntryTypes.includes(type);
 }
 
 /** An access entry that lets its holder sign in and do nothing. */

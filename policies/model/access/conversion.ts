@@ -11,7 +11,7 @@ import {
   requiredEntry,
 } from "../aws-auth/node-entry";
 import { type Account, accountOf, roleNameOf } from "../cluster/arn";
-import { ADMIN_POLICY } from "./access-entry";
+import { type AccessEntry, ADMIN_POLICY } from "./access-entry";
 
 /** What an access entry needs besides its principal. */
 export interface AccessEntrySpec {
@@ -79,17 +79,43 @@ function obstacleInGroup(value: string): Obstacle | undefined {
     : undefined;
 }
 
+function obstacleInArn(arn: string): Obstacle | undefined {
+  if (/role\/(aws-service-role\/|AWSServiceRoleFor)/i.test(arn))
+    return { obstacle: "a service-linked role cannot have an access entry" };
+  return /^arn:[^:]*:sts:/i.test(arn)
+    ? { obstacle: "a federated session cannot have an access entry" }
+    : undefined;
+}
+
+/** Why EKS will not take an access entry. `realArn` is that of the role, where IAM or the stack shows it. */
+export function refusalOf(entry: AccessEntry, realArn: string | undefined): Obstacle | undefined {
+  const { arn = "", type, username, groups } = entry;
+  if (/:role\/AWSReservedSSO_/i.test(arn))
+    return { obstacle: "an IAM Identity Center role needs its path, which `aws iam get-role` shows" };
+  if (arn && realArn && arn.toLowerCase() !== realArn.toLowerCase())
+    return { obstacle: "an access entry takes its role's ARN with the role's own path", value: realArn };
+  if (type !== undefined && type !== "STANDARD" && (username ?? groups[0]) !== undefined)
+    return { obstacle: "an access entry for nodes takes neither a username nor groups" };
+  const value = groups.find((group) => group.startsWith("system:"));
+  const isReserved = username !== undefined && RESERVED_USERNAME.test(username);
+  return (
+    obstacleInArn(arn) ??
+    (value === undefined ? undefined : obstacleInGroup(value)) ??
+    (isReserved ? obstacleInUsername(username) : undefined)
+  );
+}
+
 export function convert(mapping: Mapping, circumstances: Circumstances = {}): Conversion {
   const { arn } = mapping;
-  if (/role\/(aws-service-role\/|AWSServiceRoleFor)/i.test(arn)) {
-    return { obstacle: "a service-linked role cannot have an access entry" };
-  }
-  if (/^arn:[^:]*:sts:/i.test(arn)) return { obstacle: "a federated session cannot have an access entry" };
+  const obstacle = obstacleInArn(arn);
+  if (obstacle) return obstacle;
   const kind = kindOfEntry(mapping);
   if (kind) return forNodes(mapping, kind, circumstances);
   if (isNodeEntry(mapping)) {
-    const obstacle = "only an access entry for nodes gives system:nodes, and it cannot have this username";
-    return { obstacle, value: mapping.username };
+    return {
+      obstacle: "only an access entry for nodes gives system:nodes, and it cannot have this username",
+      value: mapping.username,
+    };
   }
 
   // A principal has one account, so that template has one value.

@@ -1,8 +1,8 @@
 // How an access entry gives less than its holder's nodes need, or than the mapping that it overrides.
 import { MASTERS } from "../aws-auth/auth-map";
 import type { Mapping } from "../aws-auth/document";
-import { kindOfEntry, type NodeKind, requiredEntry } from "../aws-auth/node-entry";
-import { type Access, isAdministrator, nodeKindOf, serves } from "./access";
+import { defectOf, kindOfEntry, NEEDS, type NodeKind, requiredEntry } from "../aws-auth/node-entry";
+import { type Access, isAdministrator, nodeKindOf } from "./access";
 import type { AccessEntry } from "./access-entry";
 import { convert, type Obstacle } from "./conversion";
 
@@ -33,4 +33,11 @@ export function shortfall(
   const needed = "type" in conversion ? (conversion.kubernetesGroups ?? []) : mapping.groups;
   const value = needed.find((group) => !given.includes(group));
   return value === undefined ? undefined : { obstacle: `${OVERRIDES} is not seen to have its group`, value };
+}
+
+export function serves(access: Access, kind: NodeKind): boolean | undefined {
+  if (access.through === "aws-auth") return kind !== "auto" && !defectOf(access.mapping, kind);
+  if (access.through !== "access-entry") return access.through === "nothing" ? false : undefined;
+  const { type } = access.entry;
+  return type === undefined ? undefined : NEEDS[kind].accessEntryTypes.includes(type);
 }

@@ -1,7 +1,5 @@
 // Who gets into a cluster before a run, after its writes, and at its very end.
-import type { Access, AccessRules } from "../access/access";
-import { type AccessEntries, accessEntriesAround, fromAccount } from "../access/access-entries";
-import type { AccessEntry } from "../access/access-entry";
+import type { Access, AccessRules, Iam } from "../access/access";
 import { EMPTY_MAP } from "../aws-auth/auth-map";
 import { isEc2, NEEDS, requiredEntry } from "../aws-auth/node-entry";
 import { type Cluster, furthestMode, type Mode, modeOf } from "../cluster/cluster";
@@ -9,12 +7,11 @@ import { isAdded, isRunning, type NodeRole, type Nodes, remains } from "../nodes
 import { arnOf } from "../nodes/role";
 import { groupBy } from "../pulumi/group-by";
 import type { Resource } from "../pulumi/resource";
+import type { Plan } from "../stack/plan";
 import { type Change, isAudit } from "./change";
+import { type EntryChange, wasAskedOf } from "./entries";
 import type { Evidence } from "./evidence";
 import { type MapChange, writtenMap } from "./map-change";
-import type { Member } from "../stack/member";
-import type { Pair, Plan } from "../stack/plan";
-import { deletesFirst } from "../steps/step";
 
 /** `deployed` is absent for a new cluster, and for another stack's. */
 export function modesOf(
@@ -35,46 +32,12 @@ export function modesOf(
   return [deployed && actual === own ? modeOf(deployed) : actual, actual];
 }
 
-/** AWS keeps one association for a principal and policy, so deleting a renamed one's old resource removes it. */
-function withoutDisassociated(
-  planned: readonly AccessEntry[],
-  deleted: readonly AccessEntry[],
-): AccessEntry[] {
-  const gone = new Set(
-    deleted.flatMap(({ key, resource, policies }) =>
-      resource ? [] : policies.map(({ arn }) => `${key} ${String(arn)}`),
-    ),
-  );
-  return planned.map((entry) => ({
-    ...entry,
-    policies: entry.policies.filter(({ arn }) => !gone.has(`${entry.key} ${String(arn)}`)),
-  }));
-}
-
-export function entriesOf(
-  pairs: readonly Pair[],
-  cluster: Cluster,
-  { account, fleet }: Evidence,
-): [AccessEntries, AccessEntries] {
-  const entryOf = (member: Member | undefined) =>
-    (member?.cluster?.key === cluster.key && member.accessEntry) || [];
-  const planned = withoutDisassociated(
-    pairs.flatMap(({ after }) => entryOf(after)),
-    pairs.flatMap(({ before, after }) => (after ? [] : entryOf(before))),
-  );
-  const real = account.state === "read" ? account.accessEntries.map(fromAccount) : [];
-  return accessEntriesAround(
-    pairs.flatMap(({ before }) => entryOf(before)),
-    planned,
-    [...real, ...(fleet?.accessEntries ?? [])],
-  );
-}
-
 export function rulesAround(
   cluster: Cluster,
   map: MapChange,
   modes: [Mode, Mode],
-  entries: [AccessEntries, AccessEntries],
+  entries: EntryChange,
+  iam: [Iam, Iam],
 ): [AccessRules, AccessRules] {
   const { observed, deployed, declared, steps } = map;
   const isMapElsewhere = !observed && !deployed.mapRoles.isPresent && !declared.mapRoles.isPresent;
@@ -84,10 +47,19 @@ export function rulesAround(
     {
       ...common,
       mode: modes[0],
-      entries: entries[0],
+      entries: entries.before,
+      refused: [],
+      iam: iam[0],
       map: observed ?? (isHalfReplaced ? EMPTY_MAP : deployed),
     },
-    { ...common, mode: modes[1], entries: entries[1], map: writtenMap(map) },
+    {
+      ...common,
+      mode: modes[1],
+      entries: entries.after,
+      refused: entries.refused,
+      iam: iam[1],
+      map: writtenMap(map),
+    },
   ];
 }
 
@@ -98,18 +70,18 @@ function madeByEks(
   exists: (nodes: Nodes) => boolean,
   isMapped: (nodes: Nodes) => boolean,
 ): Map<string, Access> {
-  const { account, asked } = change.evidence;
+  const { account } = change.evidence;
   const accessFor = ({ role, kind, isMappedByEks, nodes }: NodeRole): Access | undefined => {
     const wasChecked =
-      account.state === "read" &&
-      account.mode !== "CONFIG_MAP" &&
-      (asked?.accessEntriesOf === "everyone" || asked?.roleNames.includes(String(role.name)));
+      account.state === "read" && account.mode !== "CONFIG_MAP" && wasAskedOf(change.evidence, { role });
     // A principal has one entry at most, so EKS has none of its own behind the stack's.
     const isOwn = change.before.entries.of({ role }) !== undefined;
     // Fargate has been seen to need its mapping for as long as the cluster reads the map.
     const usesEntry = rules.mode === "API" || (rules.mode !== "CONFIG_MAP" && kind !== "fargate");
-    const hasEntry = nodes.some((some) => exists(some) && (isAdded(some) || !wasChecked));
-    if ((isMappedByEks || kind === "auto") && usesEntry && hasEntry && !isOwn) {
+    const hasEntry = nodes.some(
+      (some) => (isMappedByEks || some.isBuiltInPool) && exists(some) && (isAdded(some) || !wasChecked),
+    );
+    if (usesEntry && hasEntry && !isOwn) {
       const entry = { key: role.key, role, type: NEEDS[kind].accessEntryTypes[0], groups: [], policies: [] };
       return { through: "access-entry", entry, isAssumed: true };
     }
@@ -148,9 +120,7 @@ function leavesNoMap(change: Change): boolean {
     (isAudit(change) &&
       change.evidence.live.state === "unread" &&
       declaration?.resource.pendingReplacement === true) ||
-    steps.some(
-      (step) => step.action === "replace" && !step.after.isPatch && !deletesFirst(step.cause, step.after),
-    )
+    steps.some((step) => step.action === "replace" && !step.after.isPatch && !step.deletesFirst)
   );
 }
 

@@ -4,9 +4,10 @@ import type { MapKey } from "../aws-auth/auth-map";
 import type { Cluster } from "../cluster/cluster";
 import { isNamed } from "../cluster/cluster-ref";
 import type { NodeRole, Nodes } from "../nodes/nodes";
+import type { Plan } from "../stack/plan";
+import type { EntryChange } from "./entries";
 import type { Evidence } from "./evidence";
 import type { MapChange } from "./map-change";
-import type { Plan } from "../stack/plan";
 
 /** Everything that one run does to the access of one cluster. Rules see nothing else. */
 export interface Change {
@@ -14,7 +15,8 @@ export interface Change {
   readonly cluster: Cluster;
   readonly evidence: Evidence;
   readonly map: MapChange;
-  /** The best account of who gets in before the run. */
+  readonly entries: EntryChange;
+  /** The best account of who gets in before the run: the cluster and AWS, where read, outrank the state. */
   readonly before: AccessRules;
   /** The same once the run's writes have landed. `atEnd` adds what a deleted map or node group then takes away. */
   readonly after: AccessRules;
@@ -51,7 +53,7 @@ export function awaitsDeclaration({ map }: Change): boolean {
 }
 
 /** The stack neither holds the cluster nor declares its map, so it sees only a part of who gets in. */
-export function isOutpost({ cluster, map }: Change): boolean {
+export function onlyUsesCluster({ cluster, map }: Change): boolean {
   return !cluster.resource && !map.declaration;
 }
 

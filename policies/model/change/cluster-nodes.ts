@@ -1,18 +1,24 @@
 // The nodes of one cluster, from every source, with what the run does to them.
-import { accessOf, type AccessRules, nodeKindOf } from "../access/access";
+import { accessOf, type AccessRules, mappingOf, nodeKindOf } from "../access/access";
 import type { AuthMap } from "../aws-auth/auth-map";
-import { isNodeEntry } from "../aws-auth/node-entry";
+import { hasNodeUsername, isNodeEntry } from "../aws-auth/node-entry";
 import type { AccountNodes } from "../cluster/account";
 import type { Cluster } from "../cluster/cluster";
 import { accountNodes, configuredNodes, type Nodes, type NodeTrace } from "../nodes/nodes";
-import { type Role, roleWithArn } from "../nodes/role";
+import { arnOf, type Role, roleFrom, roleWithArn } from "../nodes/role";
+import { once } from "../pulumi/group-by";
+import { physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
-import { text } from "../pulumi/value";
-import type { Evidence } from "./evidence";
-import type { LostRole } from "./lost-roles";
+import { at, text } from "../pulumi/value";
 import { isUnseen, type Pair, pairsIn, type Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { NO_CLUSTER, type Stack } from "../stack/stack";
+import { actionOn } from "../steps";
+import type { Change } from "./change";
+import { wasAskedOf } from "./entries";
+import type { Evidence } from "./evidence";
+import { lossOf } from "./iam";
+import type { LostRole } from "./lost-roles";
 
 const isTraced = ({ role, cluster }: NodeTrace) => role !== undefined && cluster !== undefined;
 
@@ -31,25 +37,43 @@ function moverOf(trace: NodeTrace, old: readonly NodeTrace[]): Resource | undefi
   return [trace.role?.profile, trace.template].find((link) => link && links.includes(keyOf(link)));
 }
 
-function nodesOfPair({ before, after, isUnseen: isStandIn }: Pair, clusterKey: string): Nodes[] {
+/** Its running machines keep what they were started with, whatever its template says now. */
+const keepsMachines = ({ type }: Resource) => /autoscaling|^kubernetes:/.test(type);
+
+function nodesOfPair(plan: Plan, { before, after, isUnseen }: Pair, clusterKey: string): Nodes[] {
   const [old, planned] = [before?.nodes ?? [], after?.nodes ?? []];
   const isHere = (trace: NodeTrace) => trace.cluster?.key === clusterKey;
+  const lingers = once(
+    () =>
+      !!before &&
+      !!after &&
+      keepsMachines(after.resource) &&
+      actionOn(plan, before.resource, after.resource).action !== "replace",
+  );
+  const profileOf = (trace: NodeTrace) => trace.role?.profile && physicalNameOf(trace.role.profile);
+  // Other machines are moved to a new profile, or replaced, before the old one is deleted last.
+  const heldProfile = (trace: NodeTrace) => {
+    const profile = trace.role?.profile;
+    const isLeft = !!profile && !planned.some((next) => !next.role || profileOf(next) === profileOf(trace));
+    return isLeft && !lingers() && !lossOf(plan, profile)?.deletesFirst ? undefined : profileOf(trace);
+  };
   const staying = planned.filter(isHere).flatMap((trace): Nodes[] => {
     if (!after) return [];
-    const nodes = {
-      ...trace,
-      source: { from: "stack", resource: after.resource },
-      isUnseen: isStandIn,
-    } as const;
-    const isKept = old.some((other) => mayBeSame(trace, other));
-    return [isKept ? { ...nodes, fate: "kept" } : { ...nodes, fate: "added", movedBy: moverOf(trace, old) }];
+    const nodes = { ...trace, source: { from: "stack", resource: after.resource }, isUnseen } as const;
+    const same = old.find((other) => mayBeSame(trace, other));
+    if (same) return [{ ...nodes, fate: "kept", profile: heldProfile(same) }];
+    return [{ ...nodes, fate: "added", movedBy: moverOf(trace, old), formerRole: old[0]?.role }];
   });
   const isListed = (trace: NodeTrace) => staying.some((other) => isTraced(other) && mayBeSame(trace, other));
   const others = old.filter((trace) => isHere(trace) && isTraced(trace) && !isListed(trace));
-  const fate = planned.every(isTraced) ? "removed" : "kept";
-  const leaving = others.flatMap((trace): Nodes[] =>
-    before ? [{ ...trace, source: { from: "stack", resource: before.resource }, fate }] : [],
-  );
+  const leaving = others.flatMap((trace): Nodes[] => {
+    const isLeftBehind =
+      profileOf(trace) !== undefined && planned.every((next) => profileOf(next) !== profileOf(trace));
+    const fate =
+      !planned.every(isTraced) || (isLeftBehind && staying.length > 0 && lingers()) ? "kept" : "removed";
+    const source = before && ({ from: "stack", resource: before.resource } as const);
+    return source ? [{ ...trace, source, fate, profile: profileOf(trace) }] : [];
+  });
   return [...staying, ...leaving];
 }
 
@@ -65,7 +89,7 @@ export function stackNodes(
   );
   return [
     ...pairs.flatMap((pair) =>
-      nodesOfPair(plan.run.deployed ? pair : { ...pair, before: pair.after }, cluster.key),
+      nodesOfPair(plan, plan.run.deployed ? pair : { ...pair, before: pair.after }, cluster.key),
     ),
     ...configured.map(configuredNodes),
     ...(evidence.fleet?.nodes ?? []),
@@ -97,29 +121,50 @@ export function awsNamesIn(pairs: readonly Pair[]): { name: string; role?: strin
     );
 }
 
-/** What AWS shows beyond the stack's own. An instance whose role never worked is no node. */
-export function nodesInAccount(
-  { account, asked }: Evidence,
-  pairs: readonly Pair[],
-  before: AccessRules,
-): Nodes[] {
-  if (account.state !== "read") return [];
+function nodesOfClasses({ nodeClasses, account }: Evidence, { account: owner }: AccessRules): Nodes[] {
+  return (nodeClasses.state === "read" ? nodeClasses.classes : []).flatMap(({ type, name, ...given }) => {
+    const held = account.state === "read" ? account.profiles?.get(String(given.profile)) : undefined;
+    const role = roleFrom({ text: given.role ?? held });
+    const kind = type === "NodeClass" ? "auto" : given.isWindows ? "windows" : "linux";
+    const source = { from: "cluster", type, name } as const;
+    return role
+      ? { role: { ...role, arn: arnOf(role, owner) }, kind, profile: given.profile, source, fate: "kept" }
+      : [];
+  });
+}
+
+/** What AWS and the cluster show beyond the stack's own nodes. */
+export function nodesOutside(change: Change, pairs: readonly Pair[]): Nodes[] {
+  const { evidence, before, map, plan } = change;
+  const { account } = evidence;
   // A group's instances keep the role that they were started with, whatever its template says now.
   const own = new Set(awsNamesIn(pairs).map(({ name, role }) => `${name} ${String(role)}`));
   const isOwn = ({ name, owners, roleArn }: AccountNodes) =>
     [name, ...owners].some((item) => own.has(`${item} ${String(roleWithArn(roleArn)?.key)}`));
-  const wasAsked = ({ key }: Role) =>
-    account.mode === "CONFIG_MAP" ||
-    asked?.accessEntriesOf === "everyone" ||
-    asked?.roleNames.some((name) => name.toLowerCase() === key);
-  const mayWork = (role: Role) => {
+  const ownClasses = new Set(
+    pairs.flatMap(({ before: old }) =>
+      old?.nodes.length ? (text(at(old.resource.inputs, "metadata", "name")) ?? []) : [],
+    ),
+  );
+  const listed =
+    account.state === "read" ? account.nodes.filter((nodes) => !isOwn(nodes)).map(accountNodes) : [];
+  const classes = nodesOfClasses(evidence, before).filter(
+    ({ source }) => "name" in source && !ownClasses.has(source.name),
+  );
+  // A bastion may carry the cluster's tag too. A run goes by what works, and an audit looks for what has stopped.
+  const areNodes = (role: Role) => {
     const access = accessOf(before, { role });
-    return access.through === "unknown" || nodeKindOf(access) !== undefined;
+    if (access.through === "unknown" || nodeKindOf(access)) return true;
+    if (plan.scope.of !== "audit") return false;
+    const mappings = [map.declared, before.map].flatMap((some) => mappingOf(some, { role }) ?? []);
+    const isPerson = mappings.length > 0 || access.through === "access-entry";
+    return !isPerson || mappings.some((mapping) => isNodeEntry(mapping) || hasNodeUsername(mapping));
   };
-  return account.nodes
-    .filter((nodes) => !isOwn(nodes))
-    .map(accountNodes)
-    .filter(({ role, isMappedByEks }) => role && wasAsked(role) && (isMappedByEks === true || mayWork(role)));
+  const isJudged = (role: Role) =>
+    before.mode === "CONFIG_MAP" || account.state !== "read" || wasAskedOf(evidence, { role });
+  return [...listed, ...classes].filter(
+    ({ role, isMappedByEks }) => role && isJudged(role) && (isMappedByEks === true || areNodes(role)),
+  );
 }
 
 function isOfAnotherCluster(stack: Stack, resource: Resource, cluster: Cluster): boolean {

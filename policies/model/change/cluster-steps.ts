@@ -3,12 +3,12 @@ import { type ClusterRef, isNamed } from "../cluster/cluster-ref";
 import type { Live } from "../cluster/live";
 import { changesCluster } from "../cluster/provider";
 import type { Pair, Plan } from "../stack/plan";
-import { stepOf } from "../steps/predict";
 import { isPartial } from "../stack/scope";
-import type { Step } from "../steps/step";
+import { stepOf } from "../steps";
+import { replace, type Step } from "../steps/step";
 
 /** The declarations of a pair that fall to one cluster. */
-export interface Versions {
+export interface Declarations {
   readonly before?: Declaration;
   readonly after?: Declaration;
   readonly isUnseen: boolean;
@@ -22,7 +22,7 @@ function firmness(cluster: ClusterRef): number {
  * The two versions of a declaration can be traced to different clusters. Either it really moves,
  * which is a delete on one and a create on the other, or one trace is simply better.
  */
-export function versionsIn(plan: Plan, pair: Pair, clusterKey: string): Versions {
+export function declarationsIn(plan: Plan, pair: Pair, clusterKey: string): Declarations {
   const { isUnseen } = pair;
   const [before, after] = [pair.before?.declaration, pair.after?.declaration];
   const [from, to] = [pair.before?.cluster, pair.after?.cluster];
@@ -49,7 +49,7 @@ function isReleased(plan: Plan, { resource }: Declaration): boolean {
   return goesWithAnother || resource.retainOnDelete === true || resource.pendingReplacement === true;
 }
 
-function ownStep(plan: Plan, { before, after, isUnseen }: Versions, live: Live): Step | undefined {
+function ownStep(plan: Plan, { before, after, isUnseen }: Declarations, live: Live): Step | undefined {
   if (after?.resource.awaitingDeletion) return undefined;
   if (after)
     return isUnseen ? { action: "same", before, after, isUnseen } : stepOf(before, after, plan, live);
@@ -62,8 +62,8 @@ function undoes(old: Declaration, created: Declaration): boolean {
   return !old.isPatch || (old.fieldManager !== undefined && old.fieldManager === created.fieldManager);
 }
 
-export function stepsOf(plan: Plan, declarations: readonly Versions[], live: Live): Step[] {
-  const isCreated = ({ before, after }: Versions) => !before && after !== undefined;
+export function stepsOf(plan: Plan, declarations: readonly Declarations[], live: Live): Step[] {
+  const isCreated = ({ before, after }: Declarations) => !before && after !== undefined;
   const created = plan.run.deployed && declarations.find(isCreated);
   const renamed = declarations.find(
     ({ before, after, isUnseen }) =>
@@ -75,7 +75,14 @@ export function stepsOf(plan: Plan, declarations: readonly Versions[], live: Liv
   );
   return declarations.flatMap((versions): Step[] => {
     if (renamed && versions === created && versions.after) {
-      return [{ action: "replace", cause: "renamed", before: renamed.before, after: versions.after }];
+      return [
+        {
+          ...replace("renamed", versions.after.resource),
+          deletesFirst: false,
+          before: renamed.before,
+          after: versions.after,
+        },
+      ];
     }
     const step = versions === renamed ? undefined : ownStep(plan, versions, live);
     return step ? [step] : [];

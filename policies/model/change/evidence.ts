@@ -2,7 +2,7 @@ import type { AccessEntry } from "../access/access-entry";
 import type { MapKey } from "../aws-auth/auth-map";
 import type { AccountEvidence, AccountQuery } from "../cluster/account";
 import type { Mode } from "../cluster/cluster";
-import type { Live } from "../cluster/live";
+import type { Live, LiveNodeClasses } from "../cluster/live";
 import type { ExternalRole, Nodes } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 
@@ -21,6 +21,7 @@ export interface Fleet {
 /** All that is known of one cluster from outside the stack. */
 export interface Evidence {
   readonly live: Live;
+  readonly nodeClasses: LiveNodeClasses;
   readonly account: AccountEvidence;
   /** What the account was asked, which bounds what its silence means. */
   readonly asked?: AccountQuery;
@@ -31,6 +32,7 @@ export interface Evidence {
 
 export const NO_EVIDENCE: Evidence = {
   live: { state: "unread" },
+  nodeClasses: { state: "unread" },
   account: { state: "unread" },
   configured: [],
 };

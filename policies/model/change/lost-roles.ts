@@ -1,5 +1,6 @@
-import { type Access, accessOf, nodeKindOf, principalsIn, serves, usernameOf } from "../access/access";
-import { hasNodeUsername, isEc2, isNodeEntry, namesBySession, type NodeKind } from "../aws-auth/node-entry";
+import { accessOf, nodeKindOf, principalsIn } from "../access/access";
+import { assess, givenBy } from "../access/assess";
+import { hasNodeUsername, isEc2, isNodeEntry, type NodeKind } from "../aws-auth/node-entry";
 import { isAdded, isGuess } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import { rolesThatEksUnmaps } from "./access-rules";
@@ -12,30 +13,22 @@ export interface LostRole {
   readonly kind: NodeKind;
 }
 
-/** A kubelet is authorised by its name, so running nodes cannot take another. */
-export function isRenamed(before: Access, after: Access): boolean {
-  const [old, next] = [usernameOf(before), usernameOf(after)];
-  return !!old && !!next && namesBySession({ username: old }) !== namesBySession({ username: next });
-}
-
 /** A switch to API mode, a deleted map, and an entry that the program never declared have findings of their own. */
 export function lostRoles(change: Change): LostRole[] {
   const { before, after, map, plan } = change;
   if (before.mode !== "API" && !keepsMap(change)) return [];
   const principals = plan.scope.of === "role" ? [] : principalsIn(before);
   return principals.flatMap(({ role, arn }) => {
-    const kind = role && nodeKindOf(accessOf(before, { arn, role }));
-    if (!role || !kind) return [];
-    const [old, next] = accessAround(change, { arn, role });
+    const old = accessOf(before, { arn, role });
+    const kind = nodeKindOf(old);
+    if (!role || !kind || assess(before, { arn, role }, givenBy(old)).is === "broken") return [];
+    const next = assess(after, { arn, role }, givenBy(old));
     const isForeign =
-      old.through === "aws-auth" && next.through === "nothing" && !map.deployed.entryFor(old.mapping.arn);
-    const mayBeCovered =
-      next.through === "nothing" && after.entries.ofUnknownPrincipals.some(({ type }) => type !== "STANDARD");
-    // An entry that names nodes by session may be that of EC2 nodes.
-    const kinds: NodeKind[] = kind === "hybrid" && old.through === "aws-auth" ? [kind, "linux"] : [kind];
-    const isGone = old.through === "access-entry" && next.through === "unknown" && after.isMapElsewhere;
-    const isLost = isGone || kinds.every((some) => serves(next, some) === false) || isRenamed(old, next);
-    return isLost && !isForeign && !mayBeCovered ? { role, kind } : [];
+      old.through === "aws-auth" &&
+      next.access.through === "nothing" &&
+      !map.deployed.entryFor(old.mapping.arn);
+    const isGone = old.through === "access-entry" && next.is === "unknown" && next.missing === "live-map";
+    return (next.is === "broken" || isGone) && !isForeign ? { role, kind } : [];
   });
 }
 

@@ -4,9 +4,9 @@ import type { Live } from "../cluster/live";
 import type { Nodes } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 import { at, type Fields, isFields } from "../pulumi/value";
-import { stepsOf, type Versions } from "./cluster-steps";
 import type { Pair, Plan } from "../stack/plan";
 import type { Step } from "../steps/step";
+import { type Declarations, stepsOf } from "./cluster-steps";
 import { createFails, declaredMap, declarerOf, type Deletion, deletionBy, keysSentBy } from "./writes";
 
 /** What a run does to the ConfigMap of one cluster. */
@@ -63,7 +63,7 @@ export function mapChangeOf(
     pairs,
     versions,
     nodes,
-  }: { pairs: readonly Pair[]; versions: readonly Versions[]; nodes: readonly Nodes[] },
+  }: { pairs: readonly Pair[]; versions: readonly Declarations[]; nodes: readonly Nodes[] },
   live: Live,
 ): MapChange {
   const steps = stepsOf(plan, versions, live);

@@ -3,6 +3,7 @@ import { sole } from "../pulumi/group-by";
 import type { Inventory } from "../pulumi/inventory";
 import { keyOf, parentTypeOf, type Resource } from "../pulumi/resource";
 import { text } from "../pulumi/value";
+import { isEksServer } from "./endpoint";
 import {
   type Identity,
   identityOf,
@@ -12,7 +13,6 @@ import {
   merged,
   stemOf,
 } from "./identity";
-import { isEksServer } from "./kubeconfig";
 import type { Provider } from "./provider";
 
 export interface ClusterRef {
@@ -32,8 +32,8 @@ export function isNamed(cluster: ClusterRef): boolean {
 
 /** Whether a provider that is tied to no cluster might reach this one. Other addresses may be proxies. */
 export function mightReach({ target: { server } }: Provider, cluster: Resource | undefined): boolean {
-  const endpoint = text(cluster?.outputs?.endpoint);
-  return !isEksServer(server) || !isEksServer(endpoint) || endpoint?.toLowerCase() === server?.toLowerCase();
+  const endpoint = cluster && identityOf(cluster).endpoint;
+  return !isEksServer(server) || !isEksServer(endpoint) || endpoint === server;
 }
 
 /** Whether both the address and the name show another cluster, and not this one's successor. */
@@ -122,10 +122,12 @@ export class ClusterFinder {
     const couldServe = (cluster: Resource) =>
       mightReach(provider, cluster) &&
       isSameCluster(locationOf(cluster), { region: identity.region, account: identity.account }) !== false;
+    const hasEndpoint = (cluster: Resource) =>
+      identity.endpoint !== undefined && identityOf(cluster).endpoint === identity.endpoint;
     const isSibling = ({ parent }: Resource) =>
       parentTypeOf(resource) !== undefined && parent !== undefined && parent === resource.parent;
     const cluster =
-      sole(inventory.named("cluster", identity.endpoint)) ??
+      sole(inventory.ofKind("cluster").filter(hasEndpoint)) ??
       sole(inventory.named("cluster", identity.name).filter((c) => sources.includes(c) || couldServe(c))) ??
       sole(inventory.named("cluster", text(provider.inputs.clusterIdentifier))) ??
       sole(clustersAmong(registered?.propertyDependencies?.kubeconfig)) ??

@@ -1,5 +1,5 @@
 import { nameOf, parentTypeOf, parseUrn, type Resource } from "../pulumi/resource";
-import { at, changedKeys, text, UNKNOWN } from "../pulumi/value";
+import { at, UNKNOWN } from "../pulumi/value";
 import type { ClusterRef } from "./cluster-ref";
 import { identityOf } from "./identity";
 
@@ -10,7 +10,12 @@ export interface Cluster extends ClusterRef {
   /** Its name in EKS and its names in the program; configuration may use any of them. */
   readonly names: readonly string[];
   readonly hasUnknownMode: boolean;
+  /** The run creates it, or replaces it with a new one under the old URN. */
   readonly isNew: boolean;
+  /** Set where the run replaces it: the inputs that are known to cause that. */
+  readonly replacedBy?: readonly string[];
+  /** A preview cannot tell whether the update will replace it. It is judged as the cluster that stays. */
+  readonly mayBeReplaced?: boolean;
 }
 
 /** Modes only move forward, so the furthest one that any evidence shows is the true one. */
@@ -21,31 +26,6 @@ export function furthestMode(modes: readonly unknown[]): Mode {
 export function modeOf(cluster: Resource | undefined): Mode {
   const sides = [cluster?.inputs, cluster?.outputs];
   return furthestMode(sides.map((fields) => at(fields, "accessConfig", "authenticationMode")));
-}
-
-const ALWAYS_REPLACES = ["name", "roleArn"];
-const MAY_REPLACE = [
-  "vpcConfig",
-  "resourcesVpcConfig",
-  "kubernetesNetworkConfig",
-  "encryptionConfig",
-  "outpostConfig",
-  "bootstrapSelfManagedAddons",
-];
-
-/** A replaced cluster is a new one under the old URN. */
-export function isReplacedCluster(before: Resource, after: Resource): boolean {
-  const changed = changedKeys(before.inputs, after.inputs);
-  const [oldEndpoint, endpoint] = [text(before.outputs?.endpoint), text(after.outputs?.endpoint)];
-  const isKnownToChange = (key: string) =>
-    text(before.inputs[key]) && text(after.inputs[key]) && changed.includes(key);
-  if (ALWAYS_REPLACES.some(isKnownToChange)) return true;
-  if (!oldEndpoint) return false;
-  if (endpoint) return endpoint !== oldEndpoint;
-  // Some previews lose the endpoint in a plain update too, so the inputs must bear it out.
-  return changed.length === 0
-    ? Object.keys(after.outputs ?? {}).length > 0
-    : changed.some((key) => ALWAYS_REPLACES.includes(key) || MAY_REPLACE.includes(key));
 }
 
 export function describeCluster(ref: ClusterRef, resource: Resource | undefined, isNew: boolean): Cluster {

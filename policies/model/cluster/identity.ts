@@ -3,6 +3,7 @@ import { physicalNameOf } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
 import { text } from "../pulumi/value";
 import { type Account, accountOf, regionOf } from "./arn";
+import { normalEndpoint } from "./endpoint";
 import type { Target } from "./kubeconfig";
 
 /** As much as the evidence shows. */
@@ -26,12 +27,12 @@ export function locationOf({ inputs, outputs, provider }: Resource): Identity {
 }
 
 export function identityOf(cluster: Resource): Identity {
-  const endpoint = text(cluster.outputs?.endpoint)?.toLowerCase();
+  const endpoint = normalEndpoint(text(cluster.outputs?.endpoint));
   return { ...locationOf(cluster), name: physicalNameOf(cluster), endpoint };
 }
 
 export function identityOfTarget({ clusterName, server, region, arn }: Target): Identity {
-  return { name: clusterName, endpoint: server?.toLowerCase(), region, account: accountOf(arn) };
+  return { name: clusterName, endpoint: server, region, account: accountOf(arn) };
 }
 
 export function merged(known: Identity, more: Identity): Identity {

@@ -2,11 +2,13 @@ import { load } from "js-yaml";
 import { onceEach } from "../pulumi/group-by";
 import { at, type Fields, isFields, pick, text, texts, type Value } from "../pulumi/value";
 import { regionOf } from "./arn";
+import { normalEndpoint } from "./endpoint";
 
 /** The cluster that a provider's kubeconfig selects. */
 export interface Target {
   /** The active cluster entry. The provider replaces everything when any field of it changes. */
   readonly entry?: Value;
+  /** In its normal spelling. */
   readonly server?: string;
   /** What EKS calls the cluster. */
   readonly clusterName?: string;
@@ -15,6 +17,10 @@ export interface Target {
   readonly region?: string;
   /** The AWS profile that its token comes from. */
   readonly profile?: string;
+  /** The role that it assumes for the token. */
+  readonly roleArn?: string;
+  /** Whether its token comes from IAM credentials. */
+  readonly signsInWithIam?: boolean;
 }
 
 const SERVER_REGION = /\.([a-z]{2}(?:-[a-z]+)+-\d+)\.(?:eks\.amazonaws\.com|api\.aws)/i;
@@ -59,7 +65,7 @@ function readTarget(provider: Fields): Target {
       ),
     );
   const arn = [text(clusterLabel), text(contextName)].find((label) => label && CLUSTER_ARN.test(label));
-  const server = text(at(entry, "server"));
+  const server = normalEndpoint(text(at(entry, "server")));
   return {
     entry,
     server,
@@ -67,12 +73,10 @@ function readTarget(provider: Fields): Target {
     arn,
     region: server?.match(SERVER_REGION)?.[1]?.toLowerCase() ?? regionOf(arn) ?? flag("--region"),
     profile: flag("--profile") ?? variable("AWS_PROFILE"),
+    roleArn: flag("--role-arn|--role|-r"),
+    signsInWithIam: /(^|\n)(get-)?token(\n|$)/.test(tokenArguments) || undefined,
   };
 }
 
 /** Every Kubernetes resource asks for its provider's. */
 export const targetOf = onceEach(readTarget);
-
-export function isEksServer(server: string | undefined): boolean {
-  return /\.eks\.amazonaws\.com|\.api\.aws/i.test(String(server));
-}

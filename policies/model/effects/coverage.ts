@@ -1,30 +1,35 @@
 // Whether each node role can authenticate once the run is over. The blocking rules and the
 // warnings each take their own standings from here, so that no case falls between them.
-import { accessEntryOf, accessOf } from "../access/access";
+import { isDeepStrictEqual } from "node:util";
+import { accessEntryOf, accessOf, type AccessRules } from "../access/access";
+import { assess, type Defect, defectOfAssessment, neededBy } from "../access/assess";
+import { type Change, isAudit, keepsMap, onlyUsesCluster, overwrites } from "../change/change";
+import { wasAskedOf } from "../change/entries";
+import { precedesMap } from "../change/writes";
 import { isAdded, isRunning, type NodeRole, type Nodes, remains } from "../nodes/nodes";
-import { type Change, isAudit, isOutpost, keepsMap, overwrites } from "../change/change";
+import { isPartial } from "../stack/scope";
 import {
   afterRenaming,
+  byAccessEntry,
   defectIn,
   type Gap,
   hasAccessEntry,
   mayYetBeGranted,
   NO_ACCESS_ENTRY,
-  NO_ENTRY,
   type Verdict,
 } from "./gap";
 import { afterWrite, withoutWrite } from "./map-coverage";
-import { precedesMap } from "../change/writes";
 
 /** In API mode the entries of nodes are often in another stack, or in none, so only AWS can show that one lacks. */
 function inApiMode(change: Change, nodeRole: NodeRole, isRevoked: boolean): Verdict {
-  if (isRevoked) return { standing: "revoked", defect: "the cluster does not read aws-auth" };
+  if (isRevoked) return { standing: "revoked", defect: NO_ACCESS_ENTRY };
   const isSeen = change.evidence.account.state === "read";
   const isNeeded = nodeRole.nodes.some(isAdded) || (isAudit(change) && isSeen);
   if (!isNeeded || mayYetBeGranted(change, nodeRole) || change.after.fromEks.has(nodeRole.role.key))
     return undefined;
-  if (!isSeen) return { standing: "undecided", defect: `${NO_ACCESS_ENTRY} in this stack` };
-  const isOthersToMend = isOutpost(change) && !change.plan.after.clustersWithEntries.has(change.cluster.key);
+  if (!isSeen) return { standing: "undecided", defect: NO_ACCESS_ENTRY };
+  const isOthersToMend =
+    onlyUsesCluster(change) && !change.plan.after.clustersWithEntries.has(change.cluster.key);
   return {
     standing: isOthersToMend && !nodeRole.nodes.some(({ movedBy }) => movedBy) ? "unmapped" : "cut-off",
     defect: NO_ACCESS_ENTRY,
@@ -33,13 +38,15 @@ function inApiMode(change: Change, nodeRole: NodeRole, isRevoked: boolean): Verd
 
 function withoutAccessEntry(change: Change, nodeRole: NodeRole): Verdict {
   const { before, after, map } = change;
-  const isRevoked =
-    hasAccessEntry(before, nodeRole) === true &&
-    nodeRole.nodes.some(isRunning) &&
-    !accessEntryOf(after, nodeRole);
-  if (nodeRole.kind === "auto")
-    return isRevoked ? { standing: "revoked", defect: "cannot use aws-auth" } : undefined;
-  if (before.mode === "API" || (after.mode === "API" && !nodeRole.nodes.some(isRunning))) {
+  const old = byAccessEntry(before, nodeRole);
+  // Its policy may be attached where this stack does not see it.
+  const hadEntry = old.is === "works" || defectOfAssessment(old)?.is === "lacks-policy";
+  const isRevoked = hadEntry && nodeRole.nodes.some(isRunning) && !accessEntryOf(after, nodeRole);
+  if (
+    nodeRole.kind === "auto" ||
+    before.mode === "API" ||
+    (after.mode === "API" && !nodeRole.nodes.some(isRunning))
+  ) {
     return inApiMode(change, nodeRole, isRevoked);
   }
   // An unknown map has a warning of its own.
@@ -48,13 +55,24 @@ function withoutAccessEntry(change: Change, nodeRole: NodeRole): Verdict {
   return map.declared.mapRoles.isKnown ? withoutWrite(change, nodeRole, isRevoked) : undefined;
 }
 
-function afterOverride(change: Change, nodeRole: NodeRole, type: string): Verdict {
-  const isThisRuns = change.plan.run.deployed && change.before.entries.of(nodeRole)?.type !== type;
-  const standing = isThisRuns || isAudit(change) || nodeRole.nodes.some(isAdded) ? "overridden" : "unmapped";
-  return {
-    standing,
-    defect: `has an access entry of type ${type}${change.before.mode === "API" ? ", which its nodes cannot use" : ", which overrides aws-auth"}`,
-  };
+function withFlawedEntry(change: Change, nodeRole: NodeRole, defect: Defect): Verdict {
+  const { plan, before } = change;
+  const isNewNeed = nodeRole.nodes.some(isAdded) && !nodeRole.isMappedByEks;
+  // A policy is attached only after its entry is made.
+  const isNewEntry = change.entries.steps.some(
+    ({ after, action }) =>
+      after?.resource && after.role?.key === nodeRole.role.key && action.action !== "same",
+  );
+  if (defect.is === "lacks-policy" && isPartial(plan.scope) && (isNewEntry || isNewNeed)) return undefined;
+  const old = defectOfAssessment(byAccessEntry({ ...before, mode: "API" }, nodeRole));
+  const hadNoPolicy =
+    defect.is === "lacks-policy" && old !== undefined && !before.fromEks.has(nodeRole.role.key);
+  const wasSo = hadNoPolicy || isDeepStrictEqual(old, defect);
+  const isBlocked = (plan.run.deployed && !wasSo) || isAudit(change) || nodeRole.nodes.some(isAdded);
+  // Without AWS, the policy may be in another stack.
+  const isUnseen = defect.is === "lacks-policy" && wasSo && !wasAskedOf(change.evidence, nodeRole);
+  if (isUnseen) return isNewNeed || isAudit(change) ? { standing: "undecided", defect } : undefined;
+  return { standing: isBlocked ? "overridden" : "unmapped", defect };
 }
 
 /** Only the whole stack shows dependencies. Until then, an entry that has been registered counts as made. */
@@ -73,15 +91,53 @@ function afterNewEntry(change: Change, nodeRole: NodeRole): Verdict {
 
 function verdictOn(change: Change, nodeRole: NodeRole): Verdict {
   const isGranted = hasAccessEntry(change.after, nodeRole);
-  const type = accessEntryOf(change.after, nodeRole)?.type;
-  if (type !== undefined && !isGranted) return afterOverride(change, nodeRole, type);
+  const flaw =
+    accessEntryOf(change.after, nodeRole) && defectOfAssessment(byAccessEntry(change.after, nodeRole));
+  if (flaw) return withFlawedEntry(change, nodeRole, flaw);
   if (isGranted && (nodeRole.kind !== "fargate" || change.after.mode === "API")) {
     return afterRenaming(change, nodeRole) ?? afterNewEntry(change, nodeRole);
   }
   const verdict = withoutAccessEntry(change, nodeRole);
   if (!verdict || isGranted !== undefined || nodeRole.kind === "fargate") return verdict;
-  const defect = verdict.standing === "revoked" ? "loses its access entry" : verdict.defect;
-  return { standing: "undecided", defect };
+  return { ...verdict, standing: "undecided" };
+}
+
+/** Nodes lose their role or profile at once if it is deleted first, and otherwise only if they outlast it. */
+function unlinkedIn(change: Change, all: NodeRole, allowsRetirement: boolean): Gap | undefined {
+  const lossFor = (rules: AccessRules, nodes: readonly Nodes[]) => {
+    const defect = defectOfAssessment(assess(rules, all, neededBy({ ...all, nodes })));
+    const loss = rules.iam.lossOfRole(all);
+    if (loss?.deletesFirst) return { is: "role-gone", loss } as const;
+    return defect && "loss" in defect ? defect : undefined;
+  };
+  const running = all.nodes.filter(isRunning);
+  const early = allowsRetirement || running.length === 0 ? undefined : lossFor(change.after, running);
+  const nodes = early?.loss?.deletesFirst ? running : all.nodes.filter(remains);
+  const defect = nodes.length > 0 ? lossFor(change.after, nodes) : undefined;
+  if (!defect) return undefined;
+  const wasBroken = assess(change.before, all, neededBy({ ...all, nodes })).is === "broken";
+  const isOld =
+    wasBroken && (!defect.loss?.resource || !defect.loss.deletesFirst || lossFor(change.before, nodes));
+  return {
+    nodeRole: { ...all, nodes },
+    standing: isOld && !isAudit(change) ? "unmapped" : "unlinked",
+    defect,
+  };
+}
+
+/** Whether the role that these nodes are moved from, or its access entry, has gone in this run or a failed one. */
+function isCutOffAlready({ plan, after, cluster }: Change, { formerRole: role }: Nodes): boolean {
+  if (!role) return false;
+  const halfReplaced = plan.before.memberKeys(cluster.key, role.key).some((key) => {
+    const { accessEntry, resource } = plan.before.member(key) ?? {};
+    return accessEntry?.resource !== undefined && resource?.pendingReplacement === true;
+  });
+  // A role that the stack no longer holds under that name has been replaced since the profile was last written.
+  const isReplaced =
+    !role.resource &&
+    !!role.profile &&
+    plan.before.inventory.sourcesOf("role", role.profile, "role").length > 0;
+  return halfReplaced || isReplaced || after.iam.lossOfRole({ role }) !== undefined;
 }
 
 /** With same-run retirement allowed, nodes that are on their way out no longer count. */
@@ -95,7 +151,7 @@ function stillCounts(change: Change, nodeRole: NodeRole, nodes: Nodes, allowsRet
   // Before the whole stack is seen, dropping a declared entry is all that shows of a retirement.
   const { declared, deployed } = change.map;
   const isDropped =
-    defectIn(declared, change, nodeRole) === NO_ENTRY && !defectIn(deployed, change, nodeRole);
+    defectIn(declared, change, nodeRole)?.is === "no-mapping" && !defectIn(deployed, change, nodeRole);
   return remains(nodes) && !(nodes.isUnseen && isDropped);
 }
 
@@ -105,7 +161,16 @@ export function gapsIn(change: Change, allowsRetirement = false): Gap[] {
       ...all,
       nodes: all.nodes.filter((nodes) => stillCounts(change, all, nodes, allowsRetirement)),
     };
+    const unlinked = unlinkedIn(change, all, allowsRetirement);
+    if (unlinked) return unlinked;
     const verdict = nodeRole.nodes.length > 0 ? verdictOn(change, nodeRole) : undefined;
-    return verdict ? { nodeRole, ...verdict } : [];
+    if (!verdict) return [];
+    // An update that has cut them off already must be able to go on, and let them in again.
+    const isPastHarm =
+      isPartial(change.plan.scope) && nodeRole.nodes.every((nodes) => isCutOffAlready(change, nodes));
+    const refusal = defectOfAssessment(byAccessEntry(change.after, nodeRole));
+    return isPastHarm
+      ? []
+      : { nodeRole, ...verdict, ...(refusal?.is === "entry-refused" && { defect: refusal }) };
   });
 }

@@ -1,17 +1,18 @@
 // The ways in which a node role can fall short, and the tests that they rest on.
+import { type AccessRules, INTACT, mappingOf, usernameOf } from "../access/access";
+import { AccessEntries } from "../access/access-entries";
 import {
-  type Access,
-  accessEntryOf,
-  type AccessRules,
-  mappingOf,
-  serves,
-  usernameOf,
-} from "../access/access";
+  assess,
+  type Assessment,
+  type Defect,
+  defectOfAssessment,
+  neededBy,
+  withOnly,
+} from "../access/assess";
 import type { AuthMap, Entry } from "../aws-auth/auth-map";
-import { defectOf, isEc2 } from "../aws-auth/node-entry";
+import { isEc2 } from "../aws-auth/node-entry";
+import { type Change, isAudit } from "../change/change";
 import { isGuess, isRunning, type NodeRole } from "../nodes/nodes";
-import { accessAround, type Change, isAudit } from "../change/change";
-import { isRenamed } from "../change/lost-roles";
 import { isPartial } from "../stack/scope";
 
 export type Standing =
@@ -23,6 +24,8 @@ export type Standing =
   | "overridden"
   /** This run deletes the access entry that the nodes depend on. */
   | "revoked"
+  /** This run deletes the role or the instance profile, or leaves the access entry dead. */
+  | "unlinked"
   /** This run may drop the mapping before it has made the access entry. */
   | "out-of-order"
   /** This run adds nodes whose declared entry has gone from the cluster. */
@@ -38,25 +41,17 @@ export type Standing =
 export interface Gap {
   readonly nodeRole: NodeRole;
   readonly standing: Standing;
-  /** A clause about the role, such as "has no entry in mapRoles". */
-  readonly defect: string;
+  readonly defect: Defect;
 }
 
 export type Verdict = Omit<Gap, "nodeRole"> | undefined;
 
-export const NO_ENTRY = "has no entry in mapRoles";
-export const NO_ACCESS_ENTRY = "has no access entry";
+export const NO_ACCESS_ENTRY: Defect = { is: "no-access-entry" };
 
-export function defectIn(map: AuthMap, { after }: Change, { role, kind }: NodeRole): string | undefined {
-  const mapping = mappingOf(map, { role }, after.account);
-  if (!mapping) {
-    const isMisspelt = map.spellingsOf(role.key).length > 0;
-    return isMisspelt
-      ? "has an entry only with a path, or in another account, which never matches"
-      : NO_ENTRY;
-  }
-  const defect = defectOf(mapping, kind);
-  return defect && `has an entry that ${defect}`;
+/** What a map, taken alone, lacks for these nodes. */
+export function defectIn(map: AuthMap, { after }: Change, nodeRole: NodeRole): Defect | undefined {
+  const assessment = assess(withOnly(map, after), nodeRole, { kinds: [nodeRole.kind] });
+  return assessment.is === "unknown" ? { is: "no-mapping" } : defectOfAssessment(assessment);
 }
 
 /** The program's entry, where an audit finds it sound and the cluster's not. */
@@ -70,19 +65,20 @@ export function driftedEntryOf(change: Change, nodeRole: NodeRole): Entry | unde
   return hasDrifted ? mappingOf(map.declared, nodeRole, after.account) : undefined;
 }
 
-/** An entry that names nodes by session does not show whether they are hybrid ones or in EC2. */
-function suits(access: Access, { kind, nodes }: NodeRole): boolean | undefined {
-  return (kind === "hybrid" && nodes.every(isGuess) && serves(access, "linux")) || serves(access, kind);
+/** What the cluster's own access entries, taken alone, give these nodes. */
+export function byAccessEntry(rules: AccessRules, nodeRole: NodeRole): Assessment {
+  const entries = rules.mode === "CONFIG_MAP" ? new AccessEntries([]) : rules.entries;
+  return assess(
+    { ...rules, mode: "API", entries, fromEks: new Map(), iam: INTACT },
+    nodeRole,
+    neededBy(nodeRole),
+  );
 }
 
-/** Whether the role has an access entry that its nodes can use. Undefined while that is unknown. */
+/** Undefined while that is unknown. */
 export function hasAccessEntry(rules: AccessRules, nodeRole: NodeRole): boolean | undefined {
-  const entry = accessEntryOf(rules, nodeRole);
-  if (entry) return suits({ through: "access-entry", entry }, nodeRole);
-  const mayServe = rules.entries.ofUnknownPrincipals.some(
-    (other) => suits({ through: "access-entry", entry: other }, nodeRole) !== false,
-  );
-  return mayServe && rules.mode !== "CONFIG_MAP" ? undefined : false;
+  const { is } = byAccessEntry(rules, nodeRole);
+  return is === "unknown" ? undefined : is === "works";
 }
 
 /** An update goes on to make the entry that new nodes lack, unless deployed nodes are being moved to the role. */
@@ -93,9 +89,8 @@ export function mayYetBeGranted(change: Change, { nodes }: NodeRole): boolean {
 export function afterRenaming(change: Change, nodeRole: NodeRole): Verdict {
   if (!nodeRole.nodes.some(isRunning) || !(isEc2(nodeRole.kind) || nodeRole.nodes.every(isGuess)))
     return undefined;
-  const [old, next] = accessAround(change, nodeRole);
-  const worked = old.through === "aws-auth" ? serves(old, "linux") : suits(old, nodeRole);
-  return worked && isRenamed(old, next)
-    ? { standing: "renamed", defect: `gets the username ${String(usernameOf(next))}` }
-    : undefined;
+  const old = assess(change.before, nodeRole, { kinds: [...(neededBy(nodeRole).kinds ?? []), "linux"] });
+  const registeredAs = old.is === "works" ? usernameOf(old.access) : undefined;
+  const defect = defectOfAssessment(assess(change.after, nodeRole, { registeredAs }));
+  return defect?.is === "renamed" ? { standing: "renamed", defect } : undefined;
 }

@@ -1,9 +1,9 @@
 // Whether the map covers a node role that has no access entry.
 import { keepsLiveValue } from "../aws-auth/declaration";
-import { isAdded, isRunning, type NodeRole, remains, resourceOf } from "../nodes/nodes";
 import { awaitsDeclaration, type Change, isAudit } from "../change/change";
-import { afterRenaming, defectIn, mayYetBeGranted, type Verdict } from "./gap";
 import { precedesMap } from "../change/writes";
+import { isAdded, isRunning, type NodeRole, remains, resourceOf } from "../nodes/nodes";
+import { afterRenaming, defectIn, mayYetBeGranted, type Verdict } from "./gap";
 
 export function afterWrite(change: Change, nodeRole: NodeRole): Verdict {
   const { nodes, kind, isMappedByEks } = nodeRole;
@@ -47,9 +47,7 @@ export function withoutWrite(change: Change, nodeRole: NodeRole, isRevoked: bool
 
   // Whoever writes mapRoles, it is not this stack, so only the cluster can tell.
   if (!declared.mapRoles.isPresent && !observed && !(change.cluster.isNew && declaration)) {
-    return isRevoked && !isMappedByEks
-      ? { standing: "revoked", defect: "is in no map that can be seen" }
-      : undefined;
+    return isRevoked && !isMappedByEks ? { standing: "revoked", defect: { is: "no-mapping" } } : undefined;
   }
   const defect = defectIn(change.after.map, change, nodeRole);
   const isNewNeed = nodeRole.nodes.some(isAdded);

@@ -1,10 +1,10 @@
 // Roles that a run brings in, and the nodes that it moves to them.
 import { isNodeEntry } from "../aws-auth/node-entry";
+import type { Change } from "../change/change";
 import { isAdded, type NodeRole, remains, resourceOf } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
-import { physicalNameOf } from "../pulumi/inventory";
-import { keyOf, nameOf, type Resource } from "../pulumi/resource";
-import type { Change } from "../change/change";
+import { hasGivenName, physicalNameOf } from "../pulumi/inventory";
+import { keyOf, type Resource } from "../pulumi/resource";
 
 /** A role that has only just been registered has no ARN to be found by. */
 export function roleResourceOf({ plan }: Change, role: Role | undefined): Resource | undefined {
@@ -12,22 +12,16 @@ export function roleResourceOf({ plan }: Change, role: Role | undefined): Resour
   return named ?? (role?.name === undefined ? role?.resource : undefined);
 }
 
-function isAutoNamed(resource: Resource): boolean {
-  const [name, prefix] = [physicalNameOf(resource), nameOf(resource)];
-  const hasSuffix = name?.startsWith(prefix) && /^-?[\da-f]{7,}$/.test(name.slice(prefix.length));
-  return name === undefined || hasSuffix === true;
-}
-
 /** Created or replaced by this run. Without the state, any role whose name Pulumi makes up may be. */
 export function isNewRole({ plan }: Change, resource: Resource): boolean {
-  if (!plan.run.deployed) return isAutoNamed(resource) && physicalNameOf(resource) !== undefined;
+  if (!plan.run.deployed) return !hasGivenName(resource) && physicalNameOf(resource) !== undefined;
   const old = plan.before.inventory.withKey(keyOf(resource));
   return !old || physicalNameOf(old) !== physicalNameOf(resource);
 }
 
 /** Pulumi makes up another name for a new role in each preview, and again in the update. */
 export function hasUnsettledName(change: Change, resource: Resource): boolean {
-  return isNewRole(change, resource) && isAutoNamed(resource);
+  return isNewRole(change, resource) && !hasGivenName(resource);
 }
 
 /** A move of deployed nodes from one role to another. */

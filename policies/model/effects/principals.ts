@@ -1,20 +1,13 @@
 // Who, besides known nodes, gets into the cluster.
-import {
-  accessEntryOf,
-  accessOf,
-  type AccessRules,
-  isAdministrator,
-  mappingOf,
-  principalsIn,
-  principalWithArn,
-} from "../access/access";
+import { accessEntryOf, type AccessRules, mappingOf, principalsIn, principalWithArn } from "../access/access";
 import type { Principal } from "../access/access-entries";
-import { type AccessEntry, isAdminPolicy } from "../access/access-entry";
+import type { AccessEntry } from "../access/access-entry";
+import { ADMINISTRATOR, assess, type Defect, defectOfAssessment, givenBy } from "../access/assess";
 import type { AuthMap, Entry } from "../aws-auth/auth-map";
 import { isNodeEntry } from "../aws-auth/node-entry";
-import { type Change, isOutpost } from "../change/change";
-import { hasAccessEntry } from "./gap";
+import { type Change, onlyUsesCluster } from "../change/change";
 import { isPartial } from "../stack/scope";
+import { hasAccessEntry } from "./gap";
 
 /** The entries of a map that belong to no known nodes. */
 export function entriesBesideNodes({ roles, after }: Change, map: AuthMap): Entry[] {
@@ -49,11 +42,14 @@ export function isMapRedundant(change: Change): boolean {
 }
 
 export function administrators(rules: AccessRules): Principal[] {
-  return principalsIn(rules).filter((principal) => isAdministrator(accessOf(rules, principal)));
+  return principalsIn(rules).filter((principal) => assess(rules, principal, ADMINISTRATOR).is === "works");
 }
 
 /** Whether a principal may yet be an administrator, through what is unknown, still to come, or bound in the cluster. */
 export function mayAdminister(change: Change, principal: Principal): boolean {
+  const loss = change.after.iam.lossOfRole(principal);
+  // Its role gets a new name, and what admits that one is still to come.
+  if (loss?.is === "gone") return loss.successor !== undefined && isPartial(change.plan.scope);
   const entry = accessEntryOf(change.after, principal);
   if (!entry) return false;
   const isNew = !accessEntryOf(change.before, principal);
@@ -63,9 +59,10 @@ export function mayAdminister(change: Change, principal: Principal): boolean {
   // A policy is associated only after its entry is made.
   const awaitsPolicy = isNew && isPartial(change.plan.scope);
   return (
-    hasUnknownPolicy ||
-    awaitsPolicy ||
-    (isNew && (entry.groups.length > 0 || entry.hasUnknownGroups === true))
+    !entry.isDead &&
+    (hasUnknownPolicy ||
+      awaitsPolicy ||
+      (isNew && (entry.groups.length > 0 || entry.hasUnknownGroups === true)))
   );
 }
 
@@ -84,13 +81,16 @@ export function lastAdministrators(change: Change): Principal[] {
 export function seesAllAdministrators(change: Change): boolean {
   const { after, evidence } = change;
   return (
-    !isOutpost(change) ||
+    !onlyUsesCluster(change) ||
     (evidence.account.state === "read" && (after.mode === "API" || !after.isMapElsewhere))
   );
 }
 
-/** People's mappings that an access entry without full control takes the place of. */
-export function overriddenEntries({ before, after }: Change): { mapping: Entry; entry: AccessEntry }[] {
+/** People's mappings that an access entry takes the place of, and gives less than. */
+export function overriddenEntries({
+  before,
+  after,
+}: Change): { mapping: Entry; entry: AccessEntry; defect: Defect }[] {
   const kept = after.mode === "API" ? [] : after.map.usable;
   const dropped =
     before.mode === "API"
@@ -101,7 +101,10 @@ export function overriddenEntries({ before, after }: Change): { mapping: Entry; 
     ...dropped.filter((mapping) => after.mode === "API" || !hasEntryFor(before, mapping)),
   ];
   return counted.flatMap((mapping) => {
-    const entry = accessEntryOf(after, principalWithArn(mapping.arn));
-    return entry && !isNodeEntry(mapping) && !entry.policies.some(isAdminPolicy) ? { mapping, entry } : [];
+    const principal = principalWithArn(mapping.arn);
+    const entry = isNodeEntry(mapping) ? undefined : accessEntryOf(after, principal);
+    const defect =
+      entry && defectOfAssessment(assess(after, principal, givenBy({ through: "aws-auth", mapping })));
+    return entry && defect ? { mapping, entry, defect } : [];
   });
 }

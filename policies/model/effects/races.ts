@@ -1,11 +1,12 @@
 // Steps that are harmless only in one order, which nothing in the program fixes. An update stops if it
 // meets them in the other, so a preview has to say so.
-import { accessEntryOf, accessOf, isAdministrator, serves } from "../access/access";
+import { accessEntryOf, accessOf, isAdministrator } from "../access/access";
 import type { Principal } from "../access/access-entries";
 import { isAdminPolicy } from "../access/access-entry";
+import { assess } from "../access/assess";
 import { MASTERS } from "../aws-auth/auth-map";
-import { keyOf, type Resource } from "../pulumi/resource";
 import { type Change, overwrites } from "../change/change";
+import { keyOf, type Resource } from "../pulumi/resource";
 import { administrators } from "./principals";
 
 export interface Race {
@@ -23,8 +24,10 @@ function ofMovedNodes(change: Change): Race[] {
     const first =
       accessEntryOf(after, nodeRole)?.resource ??
       (overwrites(change, "mapRoles") ? map.declaration?.resource : undefined);
-    const [old, next] = [before, after].map((rules) => serves(accessOf(rules, nodeRole), nodeRole.kind));
-    return first && second && old !== true && next !== false ? { first, second, movesNodes: true } : [];
+    const [old, next] = [before, after].map(
+      (rules) => assess(rules, nodeRole, { kinds: [nodeRole.kind] }).is,
+    );
+    return first && second && old !== "works" && next !== "broken" ? { first, second, movesNodes: true } : [];
   });
 }
 

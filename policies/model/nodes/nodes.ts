@@ -1,6 +1,7 @@
 import type { NodeKind } from "../aws-auth/node-entry";
 import type { AccountNodes } from "../cluster/account";
 import type { ClusterRef } from "../cluster/cluster-ref";
+import type { LiveNodeClass } from "../cluster/live";
 import { groupBy } from "../pulumi/group-by";
 import type { Resource } from "../pulumi/resource";
 import { type Role, roleWithArn } from "./role";
@@ -16,6 +17,8 @@ export interface NodeTrace {
   readonly template?: Resource;
   /** EKS writes the entry of a managed node group or Fargate profile itself. */
   readonly isMappedByEks?: boolean;
+  /** EKS makes an access entry for the role of Auto Mode's built-in pools, and for no other. */
+  readonly isBuiltInPool?: boolean;
   /** Nothing shows that these are nodes, unless aws-auth maps their role as such. */
   readonly isUnproven?: boolean;
 }
@@ -25,6 +28,7 @@ export type NodeSource =
   | { readonly from: "stack"; readonly resource: Resource; readonly isGuess?: boolean }
   | { readonly from: "configuration" }
   | ({ readonly from: "account" } & Pick<AccountNodes, "what" | "name">)
+  | ({ readonly from: "cluster" } & Pick<LiveNodeClass, "type" | "name">)
   | { readonly from: "fleet"; readonly stack: string; readonly resource: Pick<Resource, "urn" | "type"> };
 
 /** Some nodes, and what the run does to them. */
@@ -36,6 +40,10 @@ export interface Nodes extends NodeTrace {
   readonly isUnseen?: boolean;
   /** The instance profile or template whose update moves deployed nodes to this role. */
   readonly movedBy?: Resource;
+  /** The role that they are moved from. */
+  readonly formerRole?: Role;
+  /** The name of the instance profile through which running machines get the role. */
+  readonly profile?: string;
 }
 
 /** A role, with all the nodes of one cluster that need the same thing of it. */
@@ -64,11 +72,13 @@ export function configuredNodes({ arn, kind = "linux" }: ExternalRole): Nodes {
   };
 }
 
-export function accountNodes({ what, name, roleArn, isWindows }: AccountNodes): Nodes {
+export function accountNodes({ what, name, roleArn, profile, isWindows, isAuto }: AccountNodes): Nodes {
+  const machines = isAuto ? "auto" : isWindows ? "windows" : "linux";
   return {
     role: roleWithArn(roleArn),
-    kind: what === "fargate-profile" ? "fargate" : isWindows ? "windows" : "linux",
-    isMappedByEks: what !== "instance",
+    kind: what === "fargate-profile" ? "fargate" : machines,
+    isMappedByEks: what === "managed-group" || what === "fargate-profile",
+    profile,
     source: { from: "account", what, name },
     fate: "kept",
   };

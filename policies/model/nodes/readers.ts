@@ -44,6 +44,7 @@ const autoMode: Reader = (cluster, { clusters }) =>
     kind: "auto",
     role,
     cluster: refTo(cluster),
+    isBuiltInPool: true,
   }));
 
 function nodeClass(kindOf: (resource: Resource) => NodeKind): Reader {

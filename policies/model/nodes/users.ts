@@ -9,7 +9,7 @@ import { labelOf, labelsOf, referencesOf, referentOf } from "./references";
 const AWS_SERVICE = /^aws(?:-native)?:([^:/]+)/;
 /** Other AWS services take a role to act with or to grant to. Only an instance profile makes them suspect. */
 const STARTS_MACHINES =
-  /^(ec2|autoscaling|cloudformation|cloudcontrol|index|servicecatalog|batch|emr|elasticbeanstalk|opsworks)$/;
+  /^(ec2|autoscaling|cloudformation|cloudcontrol|index|servicecatalog|batch|emr|elasticbeanstalk|opsworks|sagemaker)$/;
 /** Or, as with EKS's own types, they name their cluster and leave nothing to guess. */
 const NEVER_STARTS_MACHINES =
   /^(pulumi:|eks:|random:|kubernetes:rbac\.|aws(-native)?:(iam|eks|ssm(?!\/activation)|secretsmanager|s3|cloudwatch)[:/])/;

@@ -1,4 +1,4 @@
-import { keyOf, type Resource } from "./resource";
+import { keyOf, nameOf, type Resource } from "./resource";
 import { isOpaque, pick, text, texts } from "./value";
 
 export type Kind =
@@ -32,9 +32,21 @@ export function kindOf(type: string): Kind | undefined {
   return REFERABLE.get(type)?.kind;
 }
 
+export function namePropertyOf(type: string): string {
+  return REFERABLE.get(type)?.names[0] ?? "name";
+}
+
+/** Whether the program gives the name, rather than Pulumi or the provider making one up. */
+export function hasGivenName(resource: Resource): boolean {
+  const [name, prefix] = [text(resource.inputs[namePropertyOf(resource.type)]), nameOf(resource)];
+  return (
+    name !== undefined && !(name.startsWith(prefix) && /^-?[\da-f]{7,}$/.test(name.slice(prefix.length)))
+  );
+}
+
 /** Outputs come first: a replacement's inputs still hold the old automatic name. */
 export function physicalNameOf(resource: Resource): string | undefined {
-  const property = REFERABLE.get(resource.type)?.names[0] ?? "name";
+  const property = namePropertyOf(resource.type);
   return text(resource.outputs?.[property]) ?? text(resource.inputs[property]);
 }
 

@@ -23,6 +23,8 @@ export interface Run {
   readonly isUpdate: boolean;
   /** It reads the real resources first, and so writes again whatever has drifted. */
   readonly refreshes?: boolean;
+  /** Whether `--target` or `--exclude` leaves a resource as it is. */
+  readonly spares?: (urn: string) => boolean;
   /** Whether `--replace` or `--target-replace` names a resource. */
   readonly forcesReplacement?: (urn: string) => boolean;
   /** Absent when the state cannot be read. An audit passes the audited resources. */

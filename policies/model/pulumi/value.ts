@@ -35,6 +35,11 @@ export function text(value: Value | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+/** In milliseconds since 1970. */
+export function timeIn(value: Value | undefined): number | undefined {
+  return Date.parse(text(value) ?? "") || undefined;
+}
+
 function collect(value: Value | undefined, keys: readonly string[], depth: number, found: Value[]): void {
   if (value === undefined || value === null || value === "") return;
   const key = keys[depth];

@@ -1,14 +1,15 @@
 // How to reach a cluster and its account, and how to know that the answer is that cluster's.
+import { isDeepStrictEqual } from "node:util";
+import type { Change } from "../change/change";
+import { awsNamesIn } from "../change/cluster-nodes";
 import type { AccountQuery } from "../cluster/account";
 import { accountOf } from "../cluster/arn";
-import { clusterArnOf, identityOfTarget, isSameCluster } from "../cluster/identity";
+import { normalEndpoint } from "../cluster/endpoint";
+import { clusterArnOf, isSameCluster } from "../cluster/identity";
 import type { Live } from "../cluster/live";
 import { type Provider, readProvider } from "../cluster/provider";
 import type { Role } from "../nodes/role";
 import { at, text } from "../pulumi/value";
-import type { Change } from "../change/change";
-import { awsNamesIn } from "../change/cluster-nodes";
-import { lostRoles } from "../change/lost-roles";
 import { pairsIn } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 
@@ -28,7 +29,8 @@ export function providerOf({ map, plan, cluster }: Change): Provider | undefined
 /** Undefined where the cluster has no name. */
 export function accountQueryFor(
   change: Change,
-  roles: readonly Role[] | "everyone",
+  roles: readonly Role[],
+  wants: Partial<AccountQuery> = {},
 ): AccountQuery | undefined {
   const { cluster, plan } = change;
   const { name } = cluster.identity;
@@ -45,7 +47,7 @@ export function accountQueryFor(
   const region = cluster.identity.region ?? target?.region ?? AWS_REGION ?? AWS_DEFAULT_REGION;
   const account =
     cluster.identity.account ?? change.roles.map(({ role }) => accountOf(role.arn)).find(Boolean);
-  const listed = roles === "everyone" ? lostRoles(change).map(({ role }) => role) : roles;
+
   return {
     clusterName: name,
     endpoint: cluster.identity.endpoint ?? target?.server,
@@ -56,18 +58,24 @@ export function accountQueryFor(
     kubernetes: providerOf(change)?.inputs,
     wantsNodes: true,
     knownNames: [...new Set(awsNamesIn(pairs).flatMap((known) => (known.role ? known.name : [])))].sort(),
-    roleNames: [...new Set(listed.flatMap((role) => role.name ?? []))].sort(),
-    accessEntriesOf: roles === "everyone" ? "everyone" : "roles",
+    roleNames: [...new Set(roles.flatMap((role) => role.name ?? []))].sort(),
+    accessEntriesOf: "roles",
+    ...wants,
   };
 }
 
 /** A query for all that both ask; undefined where the earlier one has asked it all. */
 export function widened(asked: AccountQuery | undefined, query: AccountQuery): AccountQuery | undefined {
   if (!asked) return query;
-  const roleNames = [...new Set([...asked.roleNames, ...query.roleNames])].sort();
-  const accessEntriesOf = query.accessEntriesOf === "everyone" ? "everyone" : asked.accessEntriesOf;
-  const isWider = roleNames.length > asked.roleNames.length || accessEntriesOf !== asked.accessEntriesOf;
-  return isWider ? { ...asked, roleNames, accessEntriesOf } : undefined;
+  const both = {
+    ...asked,
+    roleNames: [...new Set([...asked.roleNames, ...query.roleNames])].sort(),
+    ...(query.accessEntriesOf === "everyone" && { accessEntriesOf: query.accessEntriesOf }),
+    ...(query.wantsNodes && { wantsNodes: true }),
+    ...(query.wantsRoles && { wantsRoles: true }),
+    ...(query.wantsCaller && !asked.wantsCaller && { wantsCaller: true, kubernetes: query.kubernetes }),
+  };
+  return isDeepStrictEqual(both, asked) ? undefined : both;
 }
 
 /** The annotation with which a repair that makes the map anew names the one that the state knows. */
@@ -88,7 +96,7 @@ export function trusted(live: Live, change: Change): Live {
   const { endpoint } = change.cluster.identity;
   if (known.some((some) => some === uid)) return live;
   if (live.server && endpoint) {
-    if (isSameCluster({ endpoint }, identityOfTarget({ server: live.server }))) return live;
+    if (isSameCluster({ endpoint }, { endpoint: normalEndpoint(live.server) })) return live;
     const cause = "kubectl is set to another cluster";
     return {
       state: "unreadable",

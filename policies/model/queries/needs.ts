@@ -1,17 +1,19 @@
 // What more evidence a verdict depends on. The pipeline fetches it, and builds the Change again.
 import { accessEntryOf } from "../access/access";
+import { rolesThatEksUnmaps } from "../change/access-rules";
+import { awaitsDeclaration, type Change, switchesToApi } from "../change/change";
+import { lostRoles, rolesLostToEks, spoiltUsernames } from "../change/lost-roles";
 import type { AccountQuery } from "../cluster/account";
+import { gapsIn } from "../effects/coverage";
+import { everyoneOn } from "../effects/everyone";
+import { lastAdministrators } from "../effects/principals";
 import { isAdded, isGuess, isRunning, type NodeRole, remains } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
+import type { Failure } from "../pulumi/run";
 import type { Fields } from "../pulumi/value";
-import { rolesThatEksUnmaps } from "../change/access-rules";
-import { accountQueryFor, providerOf } from "./addresses";
-import { awaitsDeclaration, type Change, switchesToApi } from "../change/change";
-import { gapsIn } from "../effects/coverage";
-import { lostRoles, rolesLostToEks, spoiltUsernames } from "../change/lost-roles";
-import { echoesReplacements, isEchoed } from "../steps/predict-outputs";
-import { lastAdministrators } from "../effects/principals";
 import { isPartial } from "../stack/scope";
+import { hidesReplacements, returnsInputs } from "../steps/predict-outputs";
+import { accountQueryFor, providerOf } from "./addresses";
 
 export interface LiveQuery {
   /** A Kubernetes provider's inputs: the running program's own, or a kubeconfig from AWS. */
@@ -68,7 +70,7 @@ function liveQueryOf(change: Change): LiveQuery | undefined {
   if (isLate || !dependsOnLiveMap(change)) return undefined;
   const settings = settingsFor(change);
   const asksRights = map.steps.some(
-    ({ before, after }) => before && after && isEchoed(before, after) && echoesReplacements(after),
+    ({ before, after }) => before && after && returnsInputs(before, after) && hidesReplacements(after),
   );
   return settings && { settings, asksRights };
 }
@@ -110,16 +112,21 @@ export function accountQueryOf(change: Change): AccountQuery | undefined {
   const { cluster, after, plan } = change;
   if (cluster.isNew || !plan.run.deployed || plan.scope.of === "audit") return undefined;
   const mayHaveEntries = after.mode !== "CONFIG_MAP" || !cluster.resource;
-  if (switchesToApi(change)) return accountQueryFor(change, "everyone");
+  if (switchesToApi(change)) return accountQueryFor(change, [], { accessEntriesOf: "everyone" });
   const roles = rolesInDoubt(change);
   const query = roles.length > 0 ? accountQueryFor(change, roles) : undefined;
   if (!mayHaveEntries || lastAdministrators(change).length === 0) return query;
-  return query ? { ...query, accessEntriesOf: "everyone" } : accountQueryFor(change, "everyone");
+  return query
+    ? { ...query, accessEntriesOf: "everyone" }
+    : accountQueryFor(change, [], { accessEntriesOf: "everyone" });
 }
 
 export interface Needs {
   readonly live?: LiveQuery;
-  readonly account?: AccountQuery;
+  /** A failure says why AWS, which is needed, cannot be asked. */
+  readonly account?: AccountQuery | Failure;
+  /** The settings with which to list the cluster's node classes. */
+  readonly nodeClasses?: Fields;
 }
 
 export function needsOf(change: Change): Needs {
@@ -128,6 +135,11 @@ export function needsOf(change: Change): Needs {
 
 /** For a command that shows a cluster as it is, rather than judging a run. */
 export function everythingAbout(change: Change): Needs {
-  const settings = change.after.mode === "API" ? undefined : settingsFor(change);
-  return { live: settings && { settings, asksRights: false }, account: accountQueryFor(change, "everyone") };
+  const settings = settingsFor(change);
+  const roles = everyoneOn(change).flatMap(({ principal }) => principal.role ?? []);
+  return {
+    live: settings && change.after.mode !== "API" ? { settings, asksRights: false } : undefined,
+    account: accountQueryFor(change, roles, { accessEntriesOf: "everyone", wantsRoles: true }),
+    nodeClasses: settings,
+  };
 }

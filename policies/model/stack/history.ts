@@ -1,9 +1,9 @@
 // Joins the resources of a run to their deployed versions.
 import { namesAwsAuth } from "../aws-auth/declaration";
-import { physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 import { stringsIn } from "../pulumi/value";
+import { ownActionOn } from "../steps";
 
 export class History {
   private readonly deployed: ReadonlyMap<string, Resource>;
@@ -17,10 +17,8 @@ export class History {
     const formerUrn = [resource.urn, ...(resource.aliases ?? [])].find((urn) => this.deployed.has(urn));
     const old = formerUrn === undefined ? undefined : this.deployed.get(formerUrn);
     if (!old) return resource;
-    const name = physicalNameOf({ ...resource, outputs: undefined });
-    const isReplaced =
-      this.run.engineSteps?.get(resource.urn)?.action === "replace" ||
-      (name !== undefined && name !== physicalNameOf(old));
+    const step = ownActionOn(this.run, old, resource);
+    const isReplaced = step.action === "replace" && !step.isUncertain;
     // A policy is given secrets unmarked. What the state marks secret is taken to stay so.
     const secrets = resource.secrets?.length ? resource.secrets : old.secrets;
     return {

@@ -25,6 +25,11 @@ export interface Pair {
   readonly isUnseen: boolean;
 }
 
+/** False at the end of an update, when the cluster and AWS show what it has done, and not what it found. */
+export function showsStart({ run, scope }: Plan): boolean {
+  return !run.isUpdate || isPartial(scope);
+}
+
 export function isUnseen({ scope }: Plan, key: string): boolean {
   return isPartial(scope) && !scope.seen.has(key);
 }

@@ -139,7 +139,7 @@ export class Stack {
     if (only && mightReach(provider, only.resource)) return only;
     return {
       key: `at ${this.destinationOf(resource)}`,
-      identity: { endpoint: provider.target.server?.toLowerCase() },
+      identity: { endpoint: provider.target.server },
     };
   };
 

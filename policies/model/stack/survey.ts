@@ -1,7 +1,8 @@
 import { isAdminPolicy } from "../access/access-entry";
 import { modeOf } from "../cluster/cluster";
 import { type ClusterRef, ForeignClusters } from "../cluster/cluster-ref";
-import { isEksServer, targetOf } from "../cluster/kubeconfig";
+import { isEksServer } from "../cluster/endpoint";
+import { targetOf } from "../cluster/kubeconfig";
 import type { NodeTrace } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import { keyOf, type Resource } from "../pulumi/resource";

@@ -53,34 +53,35 @@ function gainsFieldManager(stored: Fields, previewed: Fields, after: Declaration
 
 const uidIn = (outputs: Fields | undefined) => text(at(outputs, "metadata", "uid"));
 
-/** The provider echoes the inputs where it may not try a write, and where it cannot try a create. */
-export function isEchoed(before: Declaration, { resource, provider }: Declaration): boolean {
+/** The provider returns the inputs as outputs where it may not try a write, and where it cannot try a create. */
+export function returnsInputs(before: Declaration, { resource, provider }: Declaration): boolean {
   const isTried = resource.outputs && !provider.hasUnknownInput && !contains(resource.inputs, UNKNOWN);
   return !!isTried && uidIn(before.resource.outputs) !== undefined && uidIn(resource.outputs) === undefined;
 }
 
-/** Whether a replacement would be echoed too, so that only the right to write tells it from an update. */
-export function echoesReplacements({ isPatch, provider }: Declaration): boolean {
+/** Whether a replacement would only return the inputs too, so that only the right to write tells it from an update. */
+export function hidesReplacements({ isPatch, provider }: Declaration): boolean {
   return provider.diffsOutputs && (isPatch || !provider.appliesServerSide || !provider.upserts);
 }
 
 /** Whether a run that changes the inputs also forces a replacement. */
 export function isForced(before: Declaration, after: Declaration, live: Live): boolean {
-  if (isEchoed(before, after))
-    return echoesReplacements(after) && live.state === "present" && !live.isReadOnly;
+  if (returnsInputs(before, after))
+    return hidesReplacements(after) && live.state === "present" && !live.isReadOnly;
   const [stored = {}, previewed = {}] = [before.resource.outputs, after.resource.outputs];
   return !before.fieldManager && gainsFieldManager(stored, previewed, after);
 }
 
-function fromEcho(after: Declaration, live: Live): Action {
-  if (live.state !== "present") return echoesReplacements(after) ? replace("forced") : rewriteData(after);
-  const mayBeUpdate = live.isReadOnly === true || !echoesReplacements(after);
+function fromUntriedWrite(after: Declaration, live: Live): Action {
+  if (live.state !== "present")
+    return hidesReplacements(after) ? replace("forced", after.resource) : rewriteData(after);
+  const mayBeUpdate = live.isReadOnly === true || !hidesReplacements(after);
   if (drifts(live.data, after))
-    return mayBeUpdate || whyDataReplaces(after) ? rewriteData(after) : replace("forced");
+    return mayBeUpdate || whyDataReplaces(after) ? rewriteData(after) : replace("forced", after.resource);
   const isRelabelled = ["labels", "annotations"].some(
     (key) => live.metadata && drifts(live.metadata[key] ?? {}, after, ["metadata", key]),
   );
-  return mayBeUpdate && isRelabelled ? { action: "update" } : replace("forced");
+  return mayBeUpdate && isRelabelled ? { action: "update" } : replace("forced", after.resource);
 }
 
 /** What a run does to a declaration whose inputs stay the same; undefined for nothing. */
@@ -96,7 +97,7 @@ export function fromOutputs(before: Declaration, after: Declaration, live: Live)
   // A refresh that only reads leaves the cluster's own text in the outputs.
   if (!isRecreated && drifts(previewed.data, after)) return undefined;
   if (live.state === "absent") return { action: "create" };
-  if (isEchoed(before, after)) return fromEcho(after, live);
+  if (returnsInputs(before, after)) return fromUntriedWrite(after, live);
   if (moved("uid") && !after.resource.deleteBeforeReplace) {
     // A forced replacement keeps the uid. Another one is that of a map which was deleted by hand.
     if (live.state !== "present") return { action: "create" };
@@ -105,7 +106,7 @@ export function fromOutputs(before: Declaration, after: Declaration, live: Live)
     if (isSeenByRefresh) return drifts(live.data, after) ? rewriteData(after) : undefined;
   }
   const hasDrifted = live.state === "present" ? drifts(live.data, after) : moved("resourceVersion");
-  if (isRecreated) return replace((hasDrifted && whyDataReplaces(after)) || "forced");
+  if (isRecreated) return replace((hasDrifted && whyDataReplaces(after)) || "forced", after.resource);
   // Had the data drifted on a map that is not mutable, the outputs would show a replacement.
   if (live.state !== "present") return { action: "update" };
   return hasDrifted ? rewriteData(after) : undefined;

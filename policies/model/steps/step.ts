@@ -1,6 +1,10 @@
 import { type Declaration, isImmutable } from "../aws-auth/declaration";
+import type { Inventory } from "../pulumi/inventory";
+import type { Resource } from "../pulumi/resource";
+import type { Run } from "../pulumi/run";
 
 export type ReplaceCause =
+  | "inputs"
   | "not-mutable"
   | "immutable"
   | "provider"
@@ -11,15 +15,24 @@ export type ReplaceCause =
   | "replace-on-changes"
   | "forced";
 
+/** What the engine does to a resource that is in the program. */
 export type Action = {
+  /** It rests on a value that only the update knows, which may then replace the resource or not. */
+  readonly isUncertain?: boolean;
   /** The program is unchanged, and the write comes from `--refresh` or `--replace`. */
   readonly isUnprompted?: boolean;
 } & (
   | { readonly action: "same" | "create" | "update" }
-  | { readonly action: "replace"; readonly cause: ReplaceCause }
+  | {
+      readonly action: "replace";
+      readonly cause: ReplaceCause;
+      /** The inputs whose change causes it, where they are known. */
+      readonly inputs?: readonly string[];
+      readonly deletesFirst: boolean;
+    }
 );
 
-/** What the run does to one declaration. */
+/** What the run does to one declaration of aws-auth. */
 export type Step = {
   /** Not registered yet, so it may still change. */
   readonly isUnseen?: boolean;
@@ -29,7 +42,26 @@ export type Step = {
   | ({ readonly before?: Declaration; readonly after: Declaration } & Action)
 );
 
-export const replace = (cause: ReplaceCause): Action => ({ action: "replace", cause });
+/** A run, with the resources before and after it. */
+export interface Versions {
+  readonly run: Run;
+  readonly before: { readonly inventory: Inventory };
+  readonly after: { readonly inventory: Inventory };
+}
+
+/** The Kubernetes provider asks for these to be deleted first, since the new object has the old one's name. */
+const DELETED_FIRST: readonly ReplaceCause[] = ["not-mutable", "immutable", "unknown-name"];
+
+export function replace(
+  cause: ReplaceCause,
+  { deleteBeforeReplace }: Resource,
+): Action & { action: "replace" } {
+  return {
+    action: "replace",
+    cause,
+    deletesFirst: deleteBeforeReplace === true || DELETED_FIRST.includes(cause),
+  };
+}
 
 /** Why a change to the data would replace the ConfigMap, if it would. */
 export function whyDataReplaces(declaration: Declaration): "immutable" | "not-mutable" | undefined {
@@ -40,13 +72,5 @@ export function whyDataReplaces(declaration: Declaration): "immutable" | "not-mu
 
 export function rewriteData(after: Declaration): Action {
   const cause = whyDataReplaces(after);
-  return cause ? replace(cause) : { action: "update" };
-}
-
-/** Whether a replacement deletes the old object before it makes the new one, as the provider asks for these. */
-export function deletesFirst(cause: ReplaceCause, after: Declaration): boolean {
-  return (
-    after.resource.deleteBeforeReplace === true ||
-    ["not-mutable", "immutable", "unknown-name"].includes(cause)
-  );
+  return cause ? replace(cause, after.resource) : { action: "update" };
 }

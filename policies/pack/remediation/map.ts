@@ -5,10 +5,10 @@ import { type Declaration, keepsLiveValue } from "../../model/aws-auth/declarati
 import type { Mapping } from "../../model/aws-auth/document";
 import { type KeptEntry, keptIn, withKept } from "../../model/aws-auth/kept-entries";
 import { type Change, keepsMap } from "../../model/change/change";
-import type { Needs } from "../../model/queries/needs";
-import { stepOf } from "../../model/steps/predict";
-import type { Step } from "../../model/steps/step";
 import { at, isFields, isOpaque } from "../../model/pulumi/value";
+import type { Needs } from "../../model/queries/needs";
+import { stepOf } from "../../model/steps";
+import type { Step } from "../../model/steps/step";
 import { entriesToKeep, keptBefore, needsToKeep } from "./entries";
 
 export interface MapRemedy {

@@ -1,3 +1,4 @@
+import { defectText } from "../../findings/defects";
 import type { Problem } from "../../findings/finding";
 import { advice } from "../../findings/fixes";
 import { clusterName, nodesName, principalName, roleName } from "../../findings/names";
@@ -13,7 +14,7 @@ import { onGaps } from "./on-gaps";
 const VERIFY = "Check with `aws eks list-access-entries` that it exists";
 
 const afterWrite = onGaps("access-entry-only", (change, { nodeRole, defect }) => ({
-  harm: say`After this run ${roleName(change, nodeRole.role)} ${defect}, so ${nodesName(change, nodeRole)} depend on an
+  harm: say`After this run ${roleName(change, nodeRole.role)} ${defectText(change, defect)}, so ${nodesName(change, nodeRole)} depend on an
     access entry that EKS should have made on ${clusterName(change)}.`,
   fixes: [advice(`${VERIFY}, or keep the role mapped.`)],
 }));

@@ -3,7 +3,6 @@ import { advice } from "../../findings/fixes";
 import { hides, mapName, principalName, resourceName } from "../../findings/names";
 import { list, quoted, say } from "../../findings/text";
 import { principalWithArn } from "../../model/access/access";
-import { MASTERS } from "../../model/aws-auth/auth-map";
 import type { Change } from "../../model/change/change";
 import { overriddenEntries } from "../../model/effects/principals";
 import type { Warning } from "../rule";
@@ -13,18 +12,20 @@ const RESERVED = advice(
 );
 
 function check(change: Change): Problem[] {
-  return overriddenEntries(change).flatMap(({ mapping, entry }) => {
-    const lost = mapping.groups.filter((group) => !entry.groups.includes(group));
-    if (lost.length === 0 || !entry.resource || entry.hasUnknownGroups || mapping.groups.includes(MASTERS))
-      return [];
+  return overriddenEntries(change).flatMap(({ mapping, entry, defect }) => {
+    if (defect.is !== "lacks-groups") return [];
+    const lost = defect.groups;
     const names = lost.some((group) => hides(change, group)) ? "its groups" : list(lost.map(quoted));
     return {
       harm: say`The access entry of ${principalName(change, principalWithArn(mapping.arn))} overrides its mapping in
         ${mapName(change)}, and lacks ${names}.`,
       fixes: [
-        advice(say`Add ${names} to the Kubernetes groups of ${resourceName(entry.resource)}.`),
+        advice(
+          say`Add ${names} to the Kubernetes groups of ${entry.resource ? resourceName(entry.resource) : "the access entry"}.`,
+        ),
         ...(lost.some((group) => group.startsWith("system:")) ? [RESERVED] : []),
       ],
+      principals: [principalWithArn(mapping.arn)],
     };
   });
 }

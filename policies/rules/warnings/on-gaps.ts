@@ -1,7 +1,7 @@
 import type { Problem } from "../../findings/finding";
 import type { Change } from "../../model/change/change";
 import { gapsIn } from "../../model/effects/coverage";
-import { type Gap } from "../../model/effects/gap";
+import type { Gap } from "../../model/effects/gap";
 import type { Check } from "../rule";
 
 /** A check that words each gap of one standing. */
@@ -9,5 +9,5 @@ export function onGaps(standing: Gap["standing"], word: (change: Change, gap: Ga
   return (change, { allowSameRunRetirement }) =>
     gapsIn(change, allowSameRunRetirement)
       .filter((gap) => gap.standing === standing)
-      .map((gap) => word(change, gap));
+      .map((gap) => ({ principals: [{ role: gap.nodeRole.role }], ...word(change, gap) }));
 }

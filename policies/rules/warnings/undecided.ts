@@ -1,5 +1,6 @@
+import { gapText } from "../../findings/defects";
 import type { Problem } from "../../findings/finding";
-import { advice, grantNodes, mapNodes, rotate } from "../../findings/fixes";
+import { advice, mapNodes, rotate } from "../../findings/fixes";
 import { clusterName, mapName, nodesName, resourceName, roleName } from "../../findings/names";
 import { list, say } from "../../findings/text";
 import { MAP_KEYS } from "../../model/aws-auth/auth-map";
@@ -10,6 +11,7 @@ import { administrators } from "../../model/effects/principals";
 import { racesIn } from "../../model/effects/races";
 import { type NodeRole, remains } from "../../model/nodes/nodes";
 import { roleWithArn } from "../../model/nodes/role";
+import { mend } from "../gap-wordings";
 import type { Check, Warning } from "../rule";
 import { onGaps } from "./on-gaps";
 
@@ -80,12 +82,12 @@ function unknownSettings(change: Change): Problem[] {
   }));
 }
 
-const unknownCover = onGaps("undecided", (change, { nodeRole, defect }) => ({
-  harm: say`Whether ${nodesName(change, nodeRole)} can reach ${clusterName(change)} cannot be decided from this stack:
-    ${roleName(change, nodeRole.role)} ${defect}.`,
+const unknownCover = onGaps("undecided", (change, gap) => ({
+  harm: say`Whether ${nodesName(change, gap.nodeRole)} can reach ${clusterName(change)} cannot be decided from this stack, in which
+    ${gapText(change, gap)}.`,
   fixes:
-    change.after.mode === "API"
-      ? [grantNodes(change, nodeRole, "Unless another stack does,")]
+    change.after.mode === "API" || gap.nodeRole.kind === "auto"
+      ? mend(change, gap, "Unless another stack does,")
       : [advice("Make sure that the role has an access entry of a node type, or an entry in aws-auth.")],
 }));
 

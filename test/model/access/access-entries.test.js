@@ -1,7 +1,8 @@
 const assert = require("node:assert/strict");
-const { accessEntriesAround, fromAccount } = require("../../../dist/policies/model/access/access-entries");
+const { AccessEntries } = require("../../../dist/policies/model/access/access-entries");
 const { readAccessEntry } = require("../../../dist/policies/model/access/access-entry");
 const r = require("../../support/resources");
+const { evaluated } = require("../change/support");
 const { decoded, inventoryOf, nameIn, table } = require("../support");
 
 const { UNKNOWN } = r;
@@ -58,20 +59,25 @@ describe("access resources whose principal is unknown", () => {
 
   it("are found by the key that they were given", () => {
     const [entry] = entriesIn([bare]);
-    const [, after] = accessEntriesAround([], [entry], []);
+    const after = new AccessEntries([entry]);
     assert.equal(nameIn(after.of({ key: entry.key }).resource), "a-access");
   });
 });
 
 describe("a principal's policies after a run", () => {
   const [entry, admin] = [r.accessEntry("ops"), r.adminPolicy("ops")];
-  const after = ({ deployed = [], planned = [], inAws }) => {
+  const stack = (early) => r.stack({ mode: "API", map: false, nodes: [], early });
+  async function after({ deployed = [], planned = [], inAws }) {
     const policies = inAws?.map((arn) => ({ arn, isClusterWide: true }));
-    const shown = { principalArn: r.arnOf("ops"), type: "STANDARD", groups: [], policies };
-    const elsewhere = inAws ? [fromAccount(shown)] : [];
-    const [, entries] = accessEntriesAround(entriesIn(deployed), entriesIn(planned), elsewhere);
-    return entries.of({ arn: r.arnOf("ops") })?.policies.map(({ arn }) => arn);
-  };
+    const accessEntries = [{ principalArn: r.arnOf("ops"), type: "STANDARD", groups: [], policies }];
+    const given = () => (inAws ? { account: { state: "read", mode: "API", nodes: [], accessEntries } } : {});
+    const { changes } = await evaluated({
+      before: stack(deployed),
+      after: stack(planned),
+      sources: { given, account: undefined },
+    });
+    return changes[0].after.entries.of({ arn: r.arnOf("ops") })?.policies.map(({ arn }) => arn);
+  }
   table(after, [
     ["are those in AWS where the stack has no part in them", { inAws: [VIEW_POLICY] }, [VIEW_POLICY]],
     [

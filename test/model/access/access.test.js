@@ -54,18 +54,6 @@ describe("what an access gives", () => {
     assert.deepEqual(all.map(access.groupsOf), [["viewers"], ["a"], []]);
   });
 
-  table(
-    ([given, kind]) => access.serves(given, kind),
-    [
-      ["a node's mapping serves Linux nodes", [mapped(EC2("n")), "linux"], true],
-      ["a Linux mapping does not serve Windows nodes", [mapped(EC2("n")), "windows"], false],
-      ["no mapping serves Auto Mode's nodes", [mapped(BY_ID("n")), "auto"], false],
-      ["no access serves no nodes", [{ through: "nothing" }, "linux"], false],
-      ["unknown access may serve nodes", [{ through: "unknown" }, "linux"], undefined],
-      ["an entry of unknown type may serve nodes", [granted({ type: undefined }), "linux"], undefined],
-    ],
-  );
-
   const policies = [{ arn: ADMIN_POLICY, isClusterWide: false }];
   table(access.isBare, [
     ["an entry with no group and no policy gives nothing", granted(), true],

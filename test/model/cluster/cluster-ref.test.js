@@ -5,6 +5,7 @@ const {
   mightReach,
 } = require("../../../dist/policies/model/cluster/cluster-ref");
 const { readProvider } = require("../../../dist/policies/model/cluster/provider");
+const { normalEndpoint } = require("../../../dist/policies/model/cluster/endpoint");
 const r = require("../../support/resources");
 const { first, inventoryOf, nameIn, table } = require("../support");
 
@@ -115,7 +116,8 @@ describe("the cluster that a Kubernetes provider reaches", () => {
   ]);
 
   table(
-    ([server, endpoint]) => mightReach({ target: { server } }, { outputs: { endpoint } }),
+    ([server, endpoint]) =>
+      mightReach({ target: { server: normalEndpoint(server) } }, { inputs: {}, outputs: { endpoint } }),
     [
       ["may be one whose endpoint differs in letter case", [r.endpointOf("aB"), r.endpointOf("Ab")], true],
       ["may be one whose endpoint is not known", [r.endpointOf("a"), undefined], true],

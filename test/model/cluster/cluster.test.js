@@ -1,7 +1,8 @@
 const assert = require("node:assert/strict");
-const { describeCluster, isReplacedCluster } = require("../../../dist/policies/model/cluster/cluster");
+const { describeCluster } = require("../../../dist/policies/model/cluster/cluster");
 const { refTo } = require("../../../dist/policies/model/cluster/cluster-ref");
 const { isSameCluster, locationOf, merged } = require("../../../dist/policies/model/cluster/identity");
+const { ownActionOn } = require("../../../dist/policies/model/steps");
 const r = require("../../support/resources");
 const { first, table } = require("../support");
 
@@ -18,11 +19,13 @@ describe("a planned cluster", () => {
     "kubernetesNetworkConfig",
     "encryptionConfig",
     "outpostConfig",
-    "bootstrapSelfManagedAddons",
   ];
   const otherRole = { roleArn: r.arnOf("other") };
   table(
-    ([after, before = deployed]) => isReplacedCluster(first(before), first(after)),
+    ([after, before = deployed]) => {
+      const { action, isUncertain } = ownActionOn({}, first(before), first(after));
+      return isUncertain ? "perhaps" : action === "replace";
+    },
     [
       ["is new with another name", [r.cluster("shop", { inputs: { name: "blog" } })], true],
       ["is new with another role", [r.cluster("shop", { inputs: otherRole })], true],
@@ -46,10 +49,16 @@ describe("a planned cluster", () => {
         true,
       ],
       ...forcing.map((key) => [
-        `is new if it loses the endpoint and ${key} changes`,
+        `may be new if it loses the endpoint and ${key} changes`,
         [previewed({ [key]: true })],
-        true,
+        "perhaps",
       ]),
+      ["is new without its self-managed add-ons", [registered({ bootstrapSelfManagedAddons: false })], true],
+      [
+        "stays if the program spells out a default",
+        [registered({ bootstrapSelfManagedAddons: true })],
+        false,
+      ],
       ["stays if it is unchanged and its step has not run", [registered({})], false],
       ["stays if it is unchanged and its outputs are empty", [registered({}, {})], false],
     ],

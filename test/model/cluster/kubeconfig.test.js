@@ -1,9 +1,6 @@
 const assert = require("node:assert/strict");
-const {
-  isEksServer,
-  isKubeconfigContent,
-  targetOf,
-} = require("../../../dist/policies/model/cluster/kubeconfig");
+const { isEksServer } = require("../../../dist/policies/model/cluster/endpoint");
+const { isKubeconfigContent, targetOf } = require("../../../dist/policies/model/cluster/kubeconfig");
 
 const ARN = "arn:aws:eks:us-west-2:111122223333:cluster";
 const config = (args) => ({
@@ -20,7 +17,10 @@ const config = (args) => ({
   users: [{ name: "exec", user: { exec: { args } } }],
 });
 const NOTHING = Object.fromEntries(
-  ["entry", "server", "clusterName", "arn", "region", "profile"].map((key) => [key, undefined]),
+  ["entry", "server", "clusterName", "arn", "region", "profile", "roleArn", "signsInWithIam"].map((key) => [
+    key,
+    undefined,
+  ]),
 );
 
 describe("kubeconfigs", () => {
@@ -78,7 +78,7 @@ describe("kubeconfigs", () => {
   it("reads YAML, where the last of a repeated key counts", () => {
     const yaml =
       "current-context: a\ncontexts: [{name: a, context: {cluster: b}}]\nclusters: [{name: b, cluster: {server: x, server: z}}]";
-    assert.equal(targetOf({ kubeconfig: yaml }).server, "z");
+    assert.equal(targetOf({ kubeconfig: yaml }).server, "https://z");
     assert.deepEqual(targetOf({ kubeconfig: `x: &a 1\ny: *a\n${yaml}` }), NOTHING);
   });
 

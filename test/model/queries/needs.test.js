@@ -144,8 +144,8 @@ const CASES = [
     "with no provider, a new entry for running nodes",
     { before: selfManaged("nodes"), after: [LINUX, ...selfManaged("nodes")] },
   ],
-  ["a command that shows a cluster", edit({}, {}, ALL), MAP, "everyone"],
-  ["a command that shows a cluster in API mode", edit({ mode: "API" }, {}, ALL), undefined, "everyone"],
+  ["a command that shows a cluster", edit({}, {}, ALL), MAP, "everyone nodes"],
+  ["a command that shows a cluster in API mode", edit({ mode: "API" }, {}, ALL), undefined, "everyone nodes"],
 ];
 
 describe("what the cluster and AWS are asked", () => {

@@ -1,0 +1,98 @@
+// The one boundary for steps. The gate has the engine's own, and the pack predicts them. Nothing past here knows which.
+import { type Declaration, splitPath } from "../aws-auth/declaration";
+import type { Live } from "../cluster/live";
+import { keyOf, type Resource } from "../pulumi/resource";
+import type { Run } from "../pulumi/run";
+import { at, type Fields, mayDiffer, type Value } from "../pulumi/value";
+import { predictMap } from "./predict";
+import { predictAws, replaceAws, replacingInputsOf } from "./predict-aws";
+import { type Action, replace, type ReplaceCause, type Step, type Versions, whyDataReplaces } from "./step";
+
+function valueAt(fields: Fields, path: string): Value | undefined {
+  const parts = splitPath(path);
+  return at(fields, ...(parts.includes("*") ? parts.slice(0, parts.indexOf("*")) : parts));
+}
+
+/** Why the engine would replace a resource of any type, whatever its provider says. */
+function engineCause(run: Run, before: Resource, after: Resource): ReplaceCause | undefined {
+  if (run.spares?.(after.urn)) return undefined;
+  if (before.tainted) return "tainted";
+  const differs = (path: string) => mayDiffer(valueAt(before.inputs, path), valueAt(after.inputs, path));
+  if (before.replaceOnChanges?.some(differs)) return "replace-on-changes";
+  return run.forcesReplacement?.(after.urn) ? "forced" : undefined;
+}
+
+/** `replaceFor` makes a replacement that the prediction has not foreseen. The engine's reasons may explain it. */
+function settle(
+  run: Run,
+  before: Resource | undefined,
+  after: Resource,
+  predicted: Action,
+  replaceFor: (cause: ReplaceCause, reasons: readonly string[]) => Action,
+): Action {
+  // An audit, and a resource that is not registered yet.
+  if (before === after) return { action: "same" };
+  if (before?.pendingReplacement) return { action: "create" };
+  const cause = before && engineCause(run, before, after);
+  const isForeseen = predicted.action === "replace" && !predicted.isUncertain;
+  const guess = cause && !isForeseen ? replaceFor(cause, []) : predicted;
+  const read = run.engineSteps?.get(after.urn);
+  if (!read) return guess;
+  if (read.action !== "replace") return { action: read.action === "import" ? "same" : read.action };
+  // The old version is on a cluster that goes away.
+  if (!before) return { action: "create" };
+  // Where an input is unknown, the engine's replacement is a guess too.
+  if (guess.action === "replace" || guess.isUncertain) return guess;
+  const hasOption = read.reasons.length > 0 && !!after.replaceOnChanges?.length;
+  const action = replaceFor(hasOption ? "replace-on-changes" : "forced", read.reasons);
+  return { ...action, isUnprompted: guess.action === "same" };
+}
+
+/** What happens to a resource other than aws-auth, as far as it alone shows. */
+export function ownActionOn(run: Run, before: Resource | undefined, after: Resource): Action {
+  return settle(run, before, after, predictAws(run, before, after), (cause) => replaceAws(cause, after));
+}
+
+/** Before it deletes a resource to replace it, the engine deletes those that the change would replace. */
+export function actionOn(versions: Versions, before: Resource | undefined, after: Resource): Action {
+  const goesFirst = (urn: string) => {
+    const old = versions.before.inventory.withUrn(urn);
+    const next = old && versions.after.inventory.withKey(keyOf(old));
+    const action = next && actionOn(versions, old, next);
+    return action?.action === "replace" && action.deletesFirst && !action.isUncertain;
+  };
+  const inputs = replacingInputsOf(after.type).filter((key) =>
+    before?.propertyDependencies?.[key]?.some(goesFirst),
+  );
+  return inputs.length > 0
+    ? { action: "replace", cause: "inputs", inputs, deletesFirst: true }
+    : ownActionOn(versions.run, before, after);
+}
+
+/** Some previews lose the endpoint of a cluster that is only updated, and with it the kubeconfig. */
+function staysOnCluster(versions: Versions, { provider }: Declaration): boolean {
+  const { before, after } = versions;
+  const registered = provider.hasUnknownTarget && after.inventory.withUrn(String(provider.resource?.urn));
+  return (registered ? after.inventory.among("cluster", registered.dependencies) : []).some((cluster) => {
+    const { action, isUncertain } = actionOn(versions, before.inventory.withKey(keyOf(cluster)), cluster);
+    return action === "update" || isUncertain === true;
+  });
+}
+
+export function stepOf(
+  before: Declaration | undefined,
+  after: Declaration,
+  versions: Versions,
+  live: Live,
+): Step {
+  const predicted = predictMap(versions, before, after, live, staysOnCluster(versions, after));
+  const action = settle(versions.run, before?.resource, after.resource, predicted, (cause, reasons) => {
+    const blamesData = reasons.some((reason) => /^(data|binaryData)\b/.test(reason));
+    return replace((blamesData && whyDataReplaces(after)) || cause, after.resource);
+  });
+  // Without its delete, or with nothing to delete, a replacement is a create.
+  const onlyCreates =
+    action.action === "replace" &&
+    (before?.resource.retainOnDelete === true || (live.state === "absent" && action.deletesFirst));
+  return { before, after, ...(onlyCreates ? { action: "create" } : action) };
+}
