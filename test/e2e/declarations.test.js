@@ -7,11 +7,10 @@ const {
   assertSilent,
   assertWarned,
 } = require("../rig/scenarios/support/assertions");
-const { deployWorld, writeWorld } = require("./pairs/scene");
-const { ADMIN } = require("./pairs/world");
 const { removeComponent, writeComponent } = require("./support/components");
 const { describeOnFullRig } = require("./support/full-rig");
-const { NODE_ROLE, edited, healthyWorld, mapViewer, unmapNodes } = require("./support/worlds");
+const { deployWorld, writeWorld } = require("./worlds/scene");
+const { ADMIN, NODE_ROLE, edited, healthyWorld, mapViewer, unmapNodes } = require("./worlds/world");
 
 const NODES_CUT_OFF = { "aws-auth-node-roles-mapped": [NODE_ROLE] };
 const DELETED = { "aws-auth-no-delete": ["retainOnDelete"] };
@@ -99,7 +98,7 @@ const GROUPS = {
       {
         name: "a lost entry",
         edit: unmapNodes,
-        blockedBy: { "aws-auth-node-roles-mapped": ["blue-selfManaged"] },
+        blockedBy: { "aws-auth-node-roles-mapped": ["blue-workers"] },
       },
       { name: "no change but the flag's removal", edit: ({ cluster }) => (cluster.provider.inputs = {}) },
     ],

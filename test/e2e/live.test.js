@@ -6,19 +6,19 @@ const {
   assertSilent,
   assertWarned,
 } = require("../rig/scenarios/support/assertions");
-const { ADDED_BY_HAND, addEntryByHand, deployWorld, writeWorld } = require("./pairs/scene");
-const { addNodes } = require("./pairs/world");
+const { ADDED_BY_HAND, addEntryByHand, deployWorld, writeWorld } = require("./worlds/scene");
 const { countingKubectl, withoutKubectl } = require("./support/commands");
 const { describeOnFullRig } = require("./support/full-rig");
 const { startRelay } = require("./support/relay");
 const {
   NODE_ROLE,
   addHealthyCluster,
+  addNodes,
   edited,
   healthyWorld,
   mapViewer,
   unmapNodes,
-} = require("./support/worlds");
+} = require("./worlds/world");
 
 const LIVE = "aws-auth-live-entries";
 const mappedArns = async (stack) => (await stack.liveRoles()).map(({ rolearn }) => rolearn);
@@ -52,9 +52,7 @@ describeOnFullRig("aws-auth-live-entries", ({ newStack, closeStacks }) => {
       await stack.editLiveMap({ mapRoles: "[]" });
       writeWorld(
         stack,
-        edited(deployed, ({ world, cluster }) =>
-          addNodes(world, cluster, "selfManaged", { role: "blue-nodes", mapped: false }),
-        ),
+        edited(deployed, ({ cluster }) => addNodes(cluster, "blue-nodes")),
       );
       assertBlocked(await stack.preview({ pack: true }), { [LIVE]: [NODE_ROLE, "`--refresh`"] });
 

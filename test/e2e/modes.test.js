@@ -1,7 +1,7 @@
 // The move from aws-auth to access entries, as pulumi-eks documents it, with the real library.
 const assert = require("node:assert/strict");
 const { assertBlocked, assertPassed } = require("../rig/scenarios/support/assertions");
-const { iamArn } = require("./pairs/world");
+const { iamArn } = require("./worlds/world");
 const { describeOnFullRig } = require("./support/full-rig");
 
 const [ADMIN, AUDITOR, NODES] = ["role/platform-admin", "user/auditor", "role/nodes"].map(iamArn);

@@ -7,8 +7,8 @@ const yaml = require("js-yaml");
 const { ec2Entry } = require("../rig/kit/entries");
 const { assertBlocked, assertWarned, messagesOf } = require("../rig/scenarios/support/assertions");
 const { REPOSITORY } = require("../support/repository");
-const { ADDED_BY_HAND, addEntryByHand } = require("./pairs/scene");
-const { iamArn } = require("./pairs/world");
+const { ADDED_BY_HAND, addEntryByHand } = require("./worlds/scene");
+const { iamArn } = require("./worlds/world");
 const { describeOnFullRig } = require("./support/full-rig");
 
 const NODES = ec2Entry(iamArn("role/nodes"));

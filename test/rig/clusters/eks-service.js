@@ -39,6 +39,9 @@ class EksService extends EventEmitter {
   ec2 = new Ec2(this.iam);
   /** Everything that programs have deployed in the account, as `{ type, outputs }`. */
   resources = new Map();
+  /** Given `{ op, urn }`. A stand-in provider waits for what it returns before it takes that step. */
+  beforeStep = () => {};
+  stepHooks = { beforeStep: (step) => this.beforeStep(step), afterStep: (step) => this.emit("step", step) };
   #pool;
   #clusters = new Map();
   #edits = Promise.resolve();

@@ -85,8 +85,7 @@ function awsProvider(eks) {
     return found && { inputs: found, outputs: { ...computedOutputs(type, found, id), ...found, id } };
   }
 
-  const afterStep = (step) => eks.emit("step", step);
-  return { check, diff, invoke, create, read, update, delete: remove, afterStep };
+  return { check, diff, invoke, create, read, update, delete: remove, ...eks.stepHooks };
 }
 
 module.exports = { awsProvider };

@@ -129,8 +129,7 @@ function kubernetesProvider(eks, env) {
     else clusterOf(config).remove();
   }
 
-  const afterStep = (step) => eks.emit("step", step);
-  return { diffConfig, check, diff, create, update, read, delete: remove, afterStep };
+  return { diffConfig, check, diff, create, update, read, delete: remove, ...eks.stepHooks };
 }
 
 module.exports = { kubernetesProvider };

@@ -30,6 +30,7 @@ const DEFAULTS = {
   update: ({ news }) => news,
   read: ({ inputs, outputs }) => ({ inputs, outputs }),
   delete: () => {},
+  beforeStep: () => {},
   afterStep: () => {},
   invoke: ({ token }) => {
     throw new Error(`The rig has no stand-in for the function ${token}.`);
@@ -48,11 +49,12 @@ function serveProvider(standIn) {
       return handle(request, { type, name: name.join("::"), config: configs.get(call.getPeer()) });
     });
   const stepMethod = (op, handle) =>
-    resourceMethod((request, resource) =>
-      handle(request, resource).finally(() => {
-        if (!request.getPreview?.()) provider.afterStep({ op, urn: request.getUrn() });
-      }),
-    );
+    resourceMethod(async (request, resource) => {
+      if (request.getPreview?.()) return handle(request, resource);
+      const step = { op, urn: request.getUrn() };
+      await provider.beforeStep(step);
+      return handle(request, resource).finally(() => provider.afterStep(step));
+    });
 
   return serve(ResourceProviderService, {
     attach: unary(() => new Empty()),

@@ -30,13 +30,11 @@ function writeWorld(stack, world) {
 
 /** Makes the world's external clusters, and applies it without the pack. */
 async function deployWorld(stack, world) {
-  // The AWS stand-in accepts any type, so it also plays a provider that the pack has never heard of.
-  stack.env.PULUMI_DEBUG_PROVIDERS = stack.env.PULUMI_DEBUG_PROVIDERS.replace(/^aws:(\d+)/, "spotinst:$1,$&");
   for (const { name, external } of world.clusters) {
     if (external && !stack.eks.find(name)) await addExternalCluster(stack, name);
   }
   writeWorld(stack, world);
-  const { code, output } = await stack.up({ env: world.env });
+  const { code, output } = await stack.up();
   if (code !== 0) throw new Error(`The program did not deploy:\n${output}`);
 }
 
@@ -47,4 +45,4 @@ async function addEntryByHand(stack, cluster) {
   );
 }
 
-module.exports = { ADDED_BY_HAND, addEntryByHand, addExternalCluster, deployWorld, writeWorld };
+module.exports = { ADDED_BY_HAND, addEntryByHand, deployWorld, writeWorld };
