@@ -1,16 +1,15 @@
 // What cannot move, and what keeps anyone from knowing that all has.
+import { defectText, obstacleText } from "../../policies/findings/defects";
 import { hides } from "../../policies/findings/names";
-import { capitalise, type Part, quoted, say, type Text } from "../../policies/findings/text";
-import { principalWithArn } from "../../policies/model/access/access";
-import { type Entry, MAP_KEYS } from "../../policies/model/aws-auth/auth-map";
-import { keepsLiveValue } from "../../policies/model/aws-auth/declaration";
+import { capitalise, type Part, say, type Text } from "../../policies/findings/text";
+import type { Defect } from "../../policies/model/access/assess";
+import { MAP_KEYS } from "../../policies/model/aws-auth/auth-map";
 import type { Change } from "../../policies/model/change/change";
-import type { Move } from "./moves";
-import { hasEntryFor } from "../../policies/model/effects/principals";
 import type { Failure } from "../../policies/model/pulumi/run";
 import type { Warning } from "../../policies/rules/rule";
 import { accountUnreadable } from "../../policies/rules/warnings/account-unreadable";
 import { clusterUnreadable } from "../../policies/rules/warnings/cluster-unreadable";
+import type { Hindrance, Move } from "./moves";
 import { holderName } from "./shown";
 
 export interface Blocker {
@@ -19,31 +18,36 @@ export interface Blocker {
   readonly cause: Text;
 }
 
-function stuckPrincipals(change: Change, moves: readonly Move[]): Blocker[] {
-  return moves.flatMap((move) => {
-    if (move.is !== "stuck") return [];
-    const { obstacle, value, cure } = move;
-    const shown = value === undefined || hides(change, value) ? "" : say` (${quoted(value)})`;
-    return { name: holderName(change, move), cause: capitalise(say`${obstacle}${shown}. ${cure}`) };
-  });
+function cureFor(defect: Defect, hasEntry: boolean, { mapping }: Move): string {
+  if (defect.is === "role-remade")
+    return "Delete the entry in AWS, and make it again: `pulumi up --refresh` does that for one of this stack.";
+  if ("loss" in defect) return "Restore that with `pulumi up --refresh`, or remove its nodes.";
+  if (!hasEntry) return "Correct the mapping, give the role an access entry, or remove the nodes.";
+  return `Correct the access entry${mapping ? " or, if it is as you mean it, remove the mapping that it overrides" : ""}.`;
 }
 
-/** Neither an access entry nor none is sure to be what the program's author wants. */
-function driftedMappings(change: Change, moves: readonly Move[]): Blocker[] {
-  const { after, map } = change;
-  const nodeRoles = new Set(moves.flatMap((move) => move.nodeRoles.map(({ role }) => role.key)));
-  const isIgnored = ({ key }: Entry) =>
-    map.steps.some((step) => step.after && keepsLiveValue(step.after, key));
-  return map.declared.usable
-    .filter((entry) => after.map[entry.key].isKnown && !isIgnored(entry))
-    .filter((entry) => !after.map.entryFor(entry.arn) && !hasEntryFor(after, entry))
-    .map(({ arn }) => principalWithArn(arn))
-    .filter(({ role }) => !role || !nodeRoles.has(role.key))
-    .map((principal) => ({
-      name: holderName(change, { principal }),
-      cause: say`The program maps it, but the cluster does not. Restore it with \`pulumi up --refresh\`, or take
-        it out of the program.`,
-    }));
+function causeOf(change: Change, move: Move, hindrance: Hindrance): Text {
+  if (hindrance.by === "conversion")
+    return capitalise(say`${obstacleText(change, hindrance.obstacle)}. Change or remove its mapping.`);
+  if (hindrance.by === "unknown-entry")
+    return say`Its access entry has a secret value. Run where the stack's secrets, or AWS, can be read.`;
+  const { defect, hasEntry } = hindrance;
+  const fault = defectText(change, defect, hasEntry ? "access-entry" : "aws-auth");
+  if (hindrance.by === "drift") {
+    return say`The program declares its access, but in the cluster it
+      ${defect.is === "no-mapping" ? "has no mapping" : fault}. Restore that with \`pulumi up --refresh\`, or take
+      it out of the program.`;
+  }
+  const lead = hasEntry ? "It" : "Its nodes do not work now, because the role";
+  return say`${lead} ${fault}. ${cureFor(defect, hasEntry, move)}`;
+}
+
+function stuckPrincipals(change: Change, moves: readonly Move[]): Blocker[] {
+  return moves.flatMap((move) =>
+    move.is === "stuck"
+      ? { name: holderName(change, move), cause: causeOf(change, move, move.hindrance) }
+      : [],
+  );
 }
 
 function unmovableKeys(change: Change): Blocker[] {
@@ -61,7 +65,7 @@ function unmovableKeys(change: Change): Blocker[] {
 }
 
 export function blockersIn(change: Change, moves: readonly Move[]): Blocker[] {
-  return [...stuckPrincipals(change, moves), ...driftedMappings(change, moves), ...unmovableKeys(change)];
+  return [...stuckPrincipals(change, moves), ...unmovableKeys(change)];
 }
 
 /** Evidence that could show someone whom the last two steps would shut out. */

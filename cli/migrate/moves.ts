@@ -1,119 +1,123 @@
 // Where each principal of a deployed cluster stands on the way from aws-auth to access entries.
-import { accessOf, type AccessRules, mappingOf, principalWithArn } from "../../policies/model/access/access";
-import { AccessEntries, fromAccount, type Principal } from "../../policies/model/access/access-entries";
+import { accessEntryOf, mappingOf, principalWithArn } from "../../policies/model/access/access";
+import type { Principal } from "../../policies/model/access/access-entries";
 import type { AccessEntry } from "../../policies/model/access/access-entry";
+import { type Assessment, type Defect, defectOfAssessment } from "../../policies/model/access/assess";
 import { type AccessEntrySpec, convert, type Obstacle } from "../../policies/model/access/conversion";
-import { shortfall } from "../../policies/model/access/shortfall";
 import type { Entry } from "../../policies/model/aws-auth/auth-map";
+import { keepsLiveValue } from "../../policies/model/aws-auth/declaration";
 import { kindOfEntry, NEEDS } from "../../policies/model/aws-auth/node-entry";
-import { principalKey, withoutPath } from "../../policies/model/cluster/arn";
-import type { NodeRole } from "../../policies/model/nodes/nodes";
-import { arnOf } from "../../policies/model/nodes/role";
-import { groupBy } from "../../policies/model/pulumi/group-by";
-import { text } from "../../policies/model/pulumi/value";
 import type { Change } from "../../policies/model/change/change";
-import { defectIn } from "../../policies/model/effects/gap";
+import { samePrincipal, withoutPath } from "../../policies/model/cluster/arn";
+import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
 
-export interface Holder {
-  /** Its ARN has the role's path, where any evidence shows one. */
-  readonly principal: Principal;
-  readonly mapping?: Entry;
-  readonly nodeRoles: readonly NodeRole[];
-}
+/** Why a principal cannot move. */
+export type Hindrance =
+  /** With drift, the cluster gives less than the program declares, and either may be what is wanted. */
+  | { readonly by: "defect" | "drift"; readonly defect: Defect; readonly hasEntry: boolean }
+  | { readonly by: "conversion"; readonly obstacle: Obstacle }
+  | { readonly by: "unknown-entry" };
 
-type Progress =
+type Status =
   | { readonly is: "to-move"; readonly spec: AccessEntrySpec }
   | { readonly is: "moved"; readonly entry: AccessEntry }
   /** EKS makes its access entry, and no evidence shows that it has. */
   | { readonly is: "left-to-eks" }
-  | ({ readonly is: "stuck"; readonly cure: string } & Obstacle);
+  /** Its role is gone, so its mapping admits no one, and EKS would refuse it an access entry. */
+  | { readonly is: "obsolete" }
+  | { readonly is: "stuck"; readonly hindrance: Hindrance };
 
-export type Move = Holder & Progress;
-export type MoveThat<Is extends Move["is"]> = Extract<Move, { is: Is }>;
-
-const stuck = (why: Obstacle, cure: string): Progress => ({ is: "stuck", ...why, cure });
-
-/** The state says what was once made; AWS says what is there. */
-function rulesInForce({ after, evidence: { account } }: Change): AccessRules {
-  if (account.state !== "read") return after;
-  return { ...after, entries: new AccessEntries(account.accessEntries.map(fromAccount)) };
+export interface Mover extends Holder {
+  /** The one that the cluster has. */
+  readonly mapping?: Entry;
 }
 
-function withPath({ plan, after }: Change, arn: string, nodeRoles: readonly NodeRole[]): Principal {
-  const { role } = principalWithArn(arn);
-  if (!role) return { arn };
-  const spellings = [
-    ...plan.after.inventory.named("role", role.name).map(({ outputs }) => text(outputs?.arn)),
-    ...nodeRoles.map((nodeRole) => nodeRole.role.arn),
-    // A map often holds both spellings, of which only one matches.
-    ...after.map
-      .spellingsOf(role.key)
-      .flatMap((entry) => (withoutPath(entry.arn) === entry.arn ? [] : entry.arn)),
-  ];
-  return principalWithArn(
-    spellings.find((other) => other && principalKey(other) === principalKey(arn)) ?? arn,
-  );
+export type Move = Mover & Status;
+
+const stuck = (hindrance: Hindrance): Status => ({ is: "stuck", hindrance });
+
+/** A map often holds a role's ARN with its path too, which never matches but is what an access entry takes. */
+function withPath({ after }: Change, principal: Principal): Principal {
+  const { arn, role } = principal;
+  if (!arn || !role || withoutPath(arn) !== arn) return principal;
+  const spelling = after.map
+    .spellingsOf(role.key)
+    .find((other) => withoutPath(other.arn) !== other.arn && samePrincipal(other.arn, arn));
+  return spelling ? principalWithArn(spelling.arn) : principal;
 }
 
-function holdersIn(change: Change): Holder[] {
-  const { map, account } = change.after;
-  // Auto Mode has never used the map.
-  const roles = change.roles.filter(({ kind }) => kind !== "auto");
-  const byMapping = groupBy(roles, (nodeRole) => mappingOf(map, nodeRole, account)?.arn ?? nodeRole.role.key);
-  const mapped = map.usable.map((mapping): Holder => {
-    const nodeRoles = byMapping.get(mapping.arn) ?? [];
-    byMapping.delete(mapping.arn);
-    return { principal: withPath(change, mapping.arn, nodeRoles), mapping, nodeRoles };
-  });
-  const unmapped = [...byMapping.values()].map((nodeRoles): Holder => {
-    const [{ role }] = nodeRoles;
-    return { principal: { arn: arnOf(role, account), role }, nodeRoles };
-  });
-  return [...mapped, ...unmapped];
+function moverOf(change: Change, holder: Holder): Mover {
+  const { after, map } = change;
+  const { principal, nodeRoles, declared } = holder;
+  const isInForce = ({ arn, key }: Entry) =>
+    map.declared.entryFor(arn) && !map.steps.some((step) => step.after && keepsLiveValue(step.after, key));
+  return {
+    ...holder,
+    principal: withPath(change, principal),
+    // Auto Mode has never used the map.
+    nodeRoles: nodeRoles.filter(({ kind }) => kind !== "auto"),
+    declared: declared && isInForce(declared) ? declared : undefined,
+    mapping: mappingOf(after.map, principal, after.account),
+  };
 }
 
-function progressOf(change: Change, rules: AccessRules, holder: Holder): Progress {
-  const { principal, mapping, nodeRoles } = holder;
+/** For a principal that has no access entry yet. */
+function statusWithoutEntry({ after, evidence }: Change, mover: Mover, now: Assessment): Status | undefined {
+  const { mapping, nodeRoles } = mover;
+  if (!mapping && nodeRoles.length === 0) return undefined;
   const kinds = nodeRoles.map(({ kind }) => kind);
-  const conversion = mapping && convert(mapping, { account: rules.account, kinds });
-  const spec = conversion && "type" in conversion ? conversion : undefined;
-  const access = accessOf(rules, principal);
-  if (access.through === "access-entry" && !access.isAssumed) {
-    const lack = shortfall(access.entry, mapping, kinds);
-    const cure = "Correct the access entry or, if it is as you mean it, remove the mapping.";
-    return lack ? stuck(lack, cure) : { is: "moved", entry: access.entry };
-  }
-  if (rules.mode !== "CONFIG_MAP" && change.after.entries.of(principal)) {
-    return stuck(
-      { obstacle: "AWS lacks the access entry that the stack holds" },
-      "Run `pulumi up --refresh`.",
-    );
-  }
-  if (conversion && "obstacle" in conversion) return stuck(conversion, "Change or remove its mapping.");
+  const spec = mapping && convert(mapping, { account: after.account, kinds });
+  if (spec && "obstacle" in spec) return stuck({ by: "conversion", obstacle: spec });
 
-  const isSeen = change.evidence.account.state === "read";
+  const isSeen = evidence.account.state === "read";
   const isOfEks =
     nodeRoles.some(({ isMappedByEks }) => isMappedByEks) || (!isSeen && spec?.type === "FARGATE_LINUX");
-  if (isOfEks && (!isSeen || rules.mode === "CONFIG_MAP")) return { is: "left-to-eks" };
-  const isJudged = !isOfEks && access.through !== "unknown";
-  const defect = nodeRoles.map((nodeRole) => isJudged && defectIn(rules.map, change, nodeRole)).find(Boolean);
-  if (defect) {
-    const obstacle = `its nodes do not work now, because the role ${defect}`;
-    return stuck({ obstacle }, "Correct the mapping, give the role an access entry, or remove the nodes.");
-  }
+  if (isOfEks && (!isSeen || after.mode === "CONFIG_MAP")) return { is: "left-to-eks" };
+  if (now.is === "broken" && !isOfEks) return stuck({ by: "defect", defect: now.defect, hasEntry: false });
   const kind = kinds.includes("windows") ? "windows" : (kinds[0] ?? "linux");
-  const fits = spec && nodeRoles.every((nodeRole) => !defectIn(rules.map, change, nodeRole));
-  return { is: "to-move", spec: fits ? spec : { type: NEEDS[kind].accessEntryTypes[0] } };
+  return {
+    is: "to-move",
+    spec: spec && now.is === "works" ? spec : { type: NEEDS[kind].accessEntryTypes[0] },
+  };
 }
 
-/** One move for each mapping in force, and for each node role that has none. */
+function statusOf(change: Change, mover: Mover): Status | undefined {
+  const { after } = change;
+  const { principal, nodeRoles, declaredEntry } = mover;
+  const entry = accessEntryOf(after, principal);
+  const hasEntry = entry !== undefined;
+  // Fargate may be broken for want of a mapping beside its entry, which the switch itself mends.
+  const defectIn = (assessment: Assessment) =>
+    hasEntry && assessment.access.through !== "access-entry" ? undefined : defectOfAssessment(assessment);
+  const now = assessHolder(after, { principal, nodeRoles });
+  const defect = defectIn(now);
+  if (defect?.is === "role-gone" && nodeRoles.length === 0) return { is: "obsolete" };
+  if (defect && (hasEntry || "loss" in defect)) return stuck({ by: "defect", defect, hasEntry });
+  if (declaredEntry && !entry && after.mode !== "CONFIG_MAP")
+    return stuck({ by: "drift", defect: { is: "no-access-entry" }, hasEntry });
+
+  const isDeclared = hasEntry || (nodeRoles.length === 0 && mover.declared !== undefined);
+  const drift = isDeclared && defectIn(assessHolder(after, mover));
+  if (drift) return stuck({ by: "drift", defect: drift, hasEntry });
+  if (!entry) return statusWithoutEntry(change, mover, now);
+  return now.is === "unknown" ? stuck({ by: "unknown-entry" }) : { is: "moved", entry };
+}
+
+/** One move for everyone who gets in or is meant to, in the order of the map. */
 export function movesIn(change: Change): Move[] {
-  const rules = rulesInForce(change);
-  return holdersIn(change).map((holder) => ({ ...holder, ...progressOf(change, rules, holder) }));
+  const places = new Map(change.after.map.usable.map(({ arn }, i) => [arn, i]));
+  const placeOf = ({ mapping }: Mover) => (mapping && places.get(mapping.arn)) ?? places.size;
+  return everyoneOn(change)
+    .map((holder) => moverOf(change, holder))
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .flatMap((mover) => {
+      const status = statusOf(change, mover);
+      return status ? { ...mover, ...status } : [];
+    });
 }
 
 /** Fargate has been seen to refuse pods that have only an access entry, for as long as the cluster reads the map. */
-export function isFargate({ mapping, nodeRoles }: Holder): boolean {
+export function isFargate({ mapping, nodeRoles }: Mover): boolean {
   return (
     nodeRoles.some(({ kind }) => kind === "fargate") || (!!mapping && kindOfEntry(mapping) === "fargate")
   );

@@ -103,6 +103,10 @@ export function notesOn(migration: Migration): Text[] {
       dead > 0,
       `Mappings that no caller can match give no access, and get no access entry. The map has ${dead}.`,
     ),
+    ...about(
+      ({ is, mapping }) => is === "obsolete" && mapping !== undefined,
+      (names) => say`A role that no longer exists in IAM gets no access entry: ${names}.`,
+    ),
     ...onEvidence(migration),
   ];
 }

@@ -23,7 +23,7 @@ export function declarationsIn({ map }: Change): Declaration[] {
 }
 
 /** A mapping is the safety net under an access entry that has not been seen. */
-const stays = (move: Move) => move.is === "left-to-eks" || isFargate(move);
+const stays = (move: Move) => move.is === "left-to-eks" || (move.is !== "obsolete" && isFargate(move));
 const isOf = (role: Role | undefined, { principal }: Move) => !!role && principal.role?.key === role.key;
 
 /** A state does not show what EKS has written since, so there it is taken to be what EKS documents. */

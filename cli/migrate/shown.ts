@@ -3,7 +3,7 @@ import { arnOfPrincipal, hides, principalName, resourceOfPrincipal } from "../..
 import { say, type Text } from "../../policies/findings/text";
 import type { AccessEntrySpec } from "../../policies/model/access/conversion";
 import type { Change } from "../../policies/model/change/change";
-import type { Holder } from "./moves";
+import type { Mover } from "./moves";
 
 export const SECRET = "[secret]";
 
@@ -17,7 +17,7 @@ export function maskedSpec(change: Change, spec: AccessEntrySpec): AccessEntrySp
   };
 }
 
-export function holderName(change: Change, { principal, mapping }: Omit<Holder, "nodeRoles">): Text {
+export function holderName(change: Change, { principal, mapping }: Mover): Text {
   const arn = arnOfPrincipal(change, principal);
   if (!mapping || !arn || !hides(change, arn) || resourceOfPrincipal(change, principal))
     return principalName(change, principal);

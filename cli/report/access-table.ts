@@ -1,4 +1,5 @@
 // Who gains, keeps and loses access to one cluster: a view of its Change, with nothing secret in it.
+import { defectText } from "../../policies/findings/defects";
 import {
   arnOfPrincipal,
   hides,
@@ -12,7 +13,6 @@ import {
 import { literal, say, type Text } from "../../policies/findings/text";
 import {
   type Access,
-  accessOf,
   type AccessRules,
   groupsOf,
   isAdministrator,
@@ -21,14 +21,17 @@ import {
   usernameOf,
 } from "../../policies/model/access/access";
 import type { Principal } from "../../policies/model/access/access-entries";
+import { assess, type Assessment, type Defect, neededBy } from "../../policies/model/access/assess";
 import type { NodeKind } from "../../policies/model/aws-auth/node-entry";
 import { atEnd } from "../../policies/model/change/access-rules";
 import { type Change, isAudit } from "../../policies/model/change/change";
-import type { Step } from "../../policies/model/steps/step";
-import { principalKey } from "../../policies/model/cluster/arn";
 import type { Mode } from "../../policies/model/cluster/cluster";
-import { isRunning, type Nodes } from "../../policies/model/nodes/nodes";
+import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
+import { afterRenaming } from "../../policies/model/effects/gap";
+import { isRunning, type NodeRole, type Nodes, remains } from "../../policies/model/nodes/nodes";
+import { principalKey } from "../../policies/model/cluster/arn";
 import { groupBy, once } from "../../policies/model/pulumi/group-by";
+import type { Step } from "../../policies/model/steps/step";
 
 /** In the order that a reviewer should read them. */
 const OUTCOMES = ["loses", "none", "unknown", "changes", "gains", "keeps"] as const;
@@ -61,6 +64,8 @@ export interface Row {
   readonly name: Text;
   readonly before?: ShownAccess;
   readonly after?: ShownAccess;
+  /** Why it does not get in at the end, or has less than it is meant to. Absent where it just has no entry. */
+  readonly defect?: { readonly id: Defect["is"]; readonly text: Text };
   readonly nodes: readonly { readonly name?: Text; readonly kind: NodeKind; readonly fate: Nodes["fate"] }[];
 }
 
@@ -70,6 +75,10 @@ export interface AccessTable {
   readonly declaredBy?: Text;
   /** Absent for a cluster outside the stack. */
   readonly mode?: { readonly before: Mode; readonly after: Mode };
+  /** Set where the run replaces the cluster: the inputs that are known to cause that. The rows are the new one's. */
+  readonly replacedBy?: readonly string[];
+  /** Only the update can tell whether it replaces the cluster. The rows assume that it does not. */
+  readonly mayBeReplaced?: true;
   readonly action?: Step["action"];
   /** Whether `before` is the cluster's own map, rather than what the program declared. */
   readonly observed: boolean;
@@ -131,11 +140,14 @@ function identityOf(access: Access): string {
   ]);
 }
 
-function outcomeOf(before: Access, after: Access): Outcome {
-  if (before.through === "unknown" || after.through === "unknown") return "unknown";
-  if (before.through === "nothing") return after.through === "nothing" ? "none" : "gains";
-  if (after.through === "nothing") return "loses";
-  return identityOf(before) === identityOf(after) ? "keeps" : "changes";
+function outcomeOf(before: Assessment, after: Assessment): Outcome {
+  if (after.is === "unknown") return "unknown";
+  // An access entry overrides whatever an unread map holds.
+  if (before.is === "unknown" && after.is === "works")
+    return after.access.through === "access-entry" && before.missing === "live-map" ? "gains" : "unknown";
+  if (before.is === "broken") return after.is === "works" ? "gains" : "none";
+  if (after.is === "broken") return "loses";
+  return identityOf(before.access) === identityOf(after.access) ? "keeps" : "changes";
 }
 
 /** Everyone that either side names, node roles first, each once. */
@@ -188,43 +200,73 @@ function accountRows(change: Change, sides: readonly AccessRules[]): Row[] {
     });
 }
 
+/** Whether it gets in at all, and as a node where nodes run on it. Having less than was meant is no matter here. */
+function admission(rules: AccessRules, { principal, nodeRoles }: Holder): Assessment {
+  const all = nodeRoles.map((nodeRole) => assess(rules, principal, neededBy(nodeRole)));
+  const worst = all.find(({ is }) => is === "broken") ?? all.find(({ is }) => is === "unknown");
+  return worst ?? assess(rules, principal);
+}
+
+const hasRunningNodes = ({ nodeRoles }: Holder) => nodeRoles.some(({ nodes }) => nodes.some(isRunning));
+
 /** Nodes that run already must get in somehow. A map that was neither read nor declared cannot say that they do not. */
-function accessAtStart(
-  change: Change,
-  start: AccessRules,
-  principal: Principal & { nodes: Nodes[] },
-): Access {
+function admissionAtStart(change: Change, holder: Holder): Assessment {
   const { observed, deployed } = change.map;
-  const isUnseen = !observed && !deployed.mapRoles.isPresent && principal.nodes.some(isRunning);
-  return accessOf(isUnseen && !isAudit(change) ? { ...start, isMapElsewhere: true } : start, principal);
+  const isUnseen = !observed && !deployed.mapRoles.isPresent && hasRunningNodes(holder);
+  return admission(isUnseen ? { ...change.before, isMapElsewhere: true } : change.before, holder);
+}
+
+function admissionAtEnd(change: Change, end: AccessRules, holder: Holder): Assessment {
+  const admitted = admission(end, holder);
+  const [renamed] = holder.nodeRoles.flatMap((nodeRole) => afterRenaming(change, nodeRole) ?? []);
+  return renamed && admitted.is === "works"
+    ? { ...admitted, is: "broken", defect: renamed.defect }
+    : admitted;
+}
+
+function shownDefect(change: Change, { principal }: Holder, assessment: Assessment): Row["defect"] {
+  if (assessment.is !== "broken") return undefined;
+  const { defect, access } = assessment;
+  if (defect.is === "no-mapping" || defect.is === "no-access-entry") return undefined;
+  const subject = principal.role ? "the role" : "it";
+  return { id: defect.is, text: say`${subject} ${defectText(change, defect, access.through)}` };
+}
+
+/** Nodes that the run removes need nothing at its end. */
+function remaining(nodeRole: NodeRole): NodeRole[] {
+  const nodes = nodeRole.nodes.filter(remains);
+  return nodes.length > 0 ? [{ ...nodeRole, nodes }] : [];
+}
+
+function rowOf(change: Change, end: AccessRules, whole: Holder): Row {
+  const holder = { ...whole, nodeRoles: whole.nodeRoles.flatMap(remaining) };
+  const after = admissionAtEnd(change, end, holder);
+  const before = isAudit(change) ? after : admissionAtStart(change, holder);
+  const isNewcomer = before.is === "unknown" && after.is === "broken" && !hasRunningNodes(whole);
+  const outcome = isNewcomer && before.access.through === "unknown" ? "none" : outcomeOf(before, after);
+  // Of the map's text, a report shows only what a reviewer needs.
+  const isRenamed = outcome === "changes" && usernameOf(before.access) !== usernameOf(after.access);
+  const [was, will] = [before, after]
+    .map(({ is, access }) => (is === "broken" ? undefined : shownAccess(change, access)))
+    .map((shown) => shown && { ...shown, username: isRenamed ? shown.username : undefined });
+  return {
+    outcome,
+    name: rowName(change, holder.principal),
+    before: was,
+    after: will,
+    defect: shownDefect(change, holder, after.is === "works" ? assessHolder(end, holder) : after),
+    nodes: whole.nodeRoles
+      .flatMap(({ nodes }) => nodes)
+      .map(({ source, kind, fate }) => ({ name: sourceName(change, source), kind, fate })),
+  };
 }
 
 function rowsOf(change: Change): Row[] {
   const end = atEnd(change);
-  const start = isAudit(change) ? end : change.before;
-  const rows = principalsOf(change, [start, end]).map((principal): Row => {
-    const [before, after] = [accessAtStart(change, start, principal), accessOf(end, principal)];
-    const outcome = outcomeOf(before, after);
-    // Of the map's text, a report shows only what a reviewer needs.
-    const isRenamed = outcome === "changes" && usernameOf(before) !== usernameOf(after);
-    const [was, will] = [before, after]
-      .map((access) => shownAccess(change, access))
-      .map((shown) => shown && { ...shown, username: isRenamed ? shown.username : undefined });
-    return {
-      outcome,
-      name: rowName(change, principal),
-      before: was,
-      after: will,
-      nodes: principal.nodes.map(({ source, kind, fate }) => ({
-        name: sourceName(change, source),
-        kind,
-        fate,
-      })),
-    };
-  });
-  return [...rows, ...accountRows(change, [start, end])].sort(
-    (a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome),
-  );
+  return [
+    ...everyoneOn(change).map((holder) => rowOf(change, end, holder)),
+    ...accountRows(change, [isAudit(change) ? end : change.before, end]),
+  ].sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
 }
 
 export function accessTableOf(change: Change): AccessTable {
@@ -235,6 +277,8 @@ export function accessTableOf(change: Change): AccessTable {
     name: shownClusterName(change),
     declaredBy: map.declaration && resourceName(map.declaration.resource),
     mode: cluster.resource && { before: change.before.mode, after: change.after.mode },
+    replacedBy: cluster.replacedBy,
+    mayBeReplaced: cluster.mayBeReplaced ? true : undefined,
     action: ACTION_ORDER.find((action) => map.steps.some((step) => step.action === action)),
     observed: evidence.live.state === "present" || evidence.live.state === "absent",
     secret: map.isSecret,

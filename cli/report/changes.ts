@@ -1,13 +1,13 @@
 // What a run changes about access, as against what it leaves alone.
 import type { AccessTable, Row, ShownAccess } from "./access-table";
-import { distinct, joined, say, type Text } from "../../policies/findings/text";
+import { distinct, joined, quoted, say, type Text } from "../../policies/findings/text";
 import { MASTERS } from "../../policies/model/aws-auth/auth-map";
 import { isAuditReport, type Report } from "./report";
 
 const MAX_NAMED = 3;
 
-function isLeftAlone({ action = "same", mode }: AccessTable): boolean {
-  return action === "same" && mode?.before === mode?.after;
+function isLeftAlone({ action = "same", mode, replacedBy, mayBeReplaced }: AccessTable): boolean {
+  return action === "same" && mode?.before === mode?.after && !replacedBy && !mayBeReplaced;
 }
 
 /** Access that was absent or unknown before the run is no news, unless the run bears on it. */
@@ -45,9 +45,16 @@ function newsOf({ outcome, before, after }: Row): string {
   return isAdministrator(after) ? "promoted" : "demoted";
 }
 
+/** No one gains by that, whatever the new cluster's table says. */
+function replacementNews({ name, replacedBy, mayBeReplaced }: AccessTable): Text[] {
+  const cluster = name === undefined ? "a cluster" : say`cluster ${quoted(name)}`;
+  if (replacedBy) return [say`${cluster} is replaced, and all that runs on it is lost`];
+  return mayBeReplaced ? [say`the update may replace ${cluster}`] : [];
+}
+
 /** "10 principals lose access; 1 principal gains administrator access (arn:…)". Undefined where nothing changes. */
 export function accessNews({ clusters }: Report): Text | undefined {
-  const rows = clusters.flatMap(changedRows);
+  const rows = clusters.filter(({ replacedBy }) => !replacedBy).flatMap(changedRows);
   const clauses = Object.entries(NEWS).flatMap(([news, [one, several]]) => {
     const names = rows.filter((row) => newsOf(row) === news).map(({ name }) => name);
     // An ARN is one principal on any number of clusters, while placeholders all look alike.
@@ -57,5 +64,6 @@ export function accessNews({ clusters }: Report): Text | undefined {
       count <= MAX_NAMED && arns.length === names.length ? say` (${joined(distinct(names), ", ")})` : "";
     return count > 0 ? say`${count} ${count === 1 ? `principal ${one}` : `principals ${several}`}${who}` : [];
   });
-  return clauses.length > 0 ? joined(clauses, "; ") : undefined;
+  const all = [...clusters.flatMap(replacementNews), ...clauses];
+  return all.length > 0 ? joined(all, "; ") : undefined;
 }

@@ -1,11 +1,11 @@
 // The access table as cells of plain text.
-import type { AccessTable, Outcome, Row as Principal, ShownAccess, ShownPolicy } from "./access-table";
+import type { AccessTable, Outcome, Row, ShownAccess, ShownPolicy } from "./access-table";
 import { joined, list, type Part, quoted, say } from "../../policies/findings/text";
 import { NEEDS, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
 import { changedRows } from "./changes";
 import { counted, word } from "./wording";
 
-export interface Row {
+export interface Line {
   readonly outcome: Outcome;
   readonly cells: readonly [access: string, principal: Part, as: Part, nodes: Part];
 }
@@ -49,17 +49,16 @@ export function accessText(access: ShownAccess): Part {
 }
 
 /** A username can hold rights of its own, so a new one is news. */
-function newUsername({ before, after }: Principal): Part {
+function newUsername({ before, after }: Row): Part {
   const username = after?.username;
   if (username === before?.username) return "";
   if (!username) return before?.username && after?.through === before.through ? ", with no username" : "";
   return say`, with the new username ${quoted(username)}`;
 }
 
-function asText(principal: Principal): Part {
+function rightsText(principal: Row): Part {
   const { outcome, before, after } = principal;
   const [was = "", will = ""] = [before && accessText(before), after && accessText(after)];
-  if (outcome === "none") return "no entry";
   if (outcome === "unknown" && !after) return before ? say`was ${was}` : "";
   if (outcome !== "changes") return after ? will : was;
   const renamed = newUsername(principal);
@@ -68,18 +67,29 @@ function asText(principal: Principal): Part {
     : say`${was} -> ${will}${renamed}`;
 }
 
-function nodesText({ nodes }: Principal): Part {
+function asText(principal: Row): Part {
+  const { outcome, before, after, defect } = principal;
+  if (outcome === "none") return defect?.text ?? "no entry";
+  if (!before && !after) return defect?.text ?? "";
+  return defect ? say`${rightsText(principal)}; ${defect.text}` : rightsText(principal);
+}
+
+function nodesText({ nodes }: Row): Part {
   return list(
     nodes.map(({ name = "another stack", fate }) => (fate === "kept" ? name : say`${name} (${fate})`)),
   );
 }
 
 /** An audit lists everyone. A run lists what it changes, and counts the rest, which the JSON report has. */
-export function tableOf(cluster: AccessTable, isAudit: boolean): { rows: Row[]; footnote?: string } {
-  const rows = (isAudit ? cluster.principals : changedRows(cluster)).map((principal): Row => {
-    const { outcome, name } = principal;
-    const access = outcome === "keeps" ? "has" : outcome;
-    return { outcome, cells: [access, name, asText(principal), nodesText(principal)] };
+export function tableOf(cluster: AccessTable, isAudit: boolean): { rows: Line[]; footnote?: string } {
+  const rows = (isAudit ? cluster.principals : changedRows(cluster)).map((principal): Line => {
+    const { outcome, name, defect } = principal;
+    const isReduced = outcome === "keeps" && defect !== undefined;
+    const access = isReduced ? "reduced" : outcome === "keeps" ? "has" : outcome;
+    return {
+      outcome: isReduced ? "changes" : outcome,
+      cells: [access, name, asText(principal), nodesText(principal)],
+    };
   });
   const unchanged = cluster.principals.length - rows.length;
   return { rows, footnote: unchanged > 0 ? `Unchanged: ${counted(unchanged, "principal")}.` : undefined };

@@ -82,6 +82,12 @@ export function titleOf({ name, declaredBy }: AccessTable): Text {
   return declaredBy === undefined ? say`A cluster` : say`The cluster of ${declaredBy}`;
 }
 
+function replacementOf({ replacedBy, mayBeReplaced }: AccessTable): string | undefined {
+  if (!replacedBy) return mayBeReplaced && "A value that only the update knows may replace the cluster.";
+  const cause = replacedBy.length > 0 ? `, for a change to ${visible(replacedBy.join(", "))}` : "";
+  return `The cluster is replaced${cause}. What follows is of the new one.`;
+}
+
 /** What the run does to the cluster, and what the table rests on. */
 export function summaryOf(cluster: AccessTable, report: Report): string {
   const { mode, action, observed, secret } = cluster;
@@ -89,6 +95,7 @@ export function summaryOf(cluster: AccessTable, report: Report): string {
   const modes = mode && [...new Set([mode.before, mode.after])].join(" to ");
   const deed = action ? ACTIONS[action] : "this stack does not declare aws-auth";
   const sentences = [
+    replacementOf(cluster),
     modes && `Mode ${modes}.`,
     !(isAudit && action) && `${deed.replace(/^(?!aws)./, (first) => first.toUpperCase())}.`,
     report.input.kind !== "manifest" &&

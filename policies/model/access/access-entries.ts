@@ -37,7 +37,10 @@ export class AccessEntries {
 
   of({ role, arn = role?.arn, key = role?.key }: Principal): AccessEntry | undefined {
     const exact = arn ? this.byKey.get(principalKey(arn)) : role && this.byRole.get(role.key);
-    return exact ?? (key === undefined ? undefined : this.byKey.get(key));
+    // The entry of a role that is being made again has no ARN yet.
+    return (
+      exact ?? (role && this.byKey.get(role.key)) ?? (key === undefined ? undefined : this.byKey.get(key))
+    );
   }
 }
 

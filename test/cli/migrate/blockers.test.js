@@ -4,6 +4,13 @@ const { transcriptIn } = require("../../support/transcript");
 const { account, late, live, mixed, plan } = require("./support");
 
 const { accessEntry, ADMIN, adminPolicy, USER, VIEWER, WIN } = r;
+const REMADE = account(
+  {},
+  {
+    accessEntries: [{ ...account({ nodes: "EC2_LINUX" }).accessEntries[0], createdAt: 1e12 }],
+    roles: [{ name: "nodes", arn: r.arnOf("nodes"), createdAt: 2e12 }],
+  },
+);
 
 describe("a migration's blockers", () => {
   const assertWording = transcriptIn(`${__dirname}/messages/blockers.txt`);
@@ -28,17 +35,42 @@ describe("a migration's blockers", () => {
       /not make it an administrator/,
     ],
     ["an entry without its mapping's group", late(accessEntry("v"), { roles: [VIEWER("v")] }), /"viewers"/],
-    [
-      "a Linux entry over a Windows mapping",
-      late([], { roles: [WIN("nodes")] }),
-      /cannot use \("EC2_LINUX"\)/,
-    ],
+    ["a Linux entry over a Windows mapping", late([], { roles: [WIN("nodes")] }), /of type EC2_LINUX/],
     ["nodes that have no mapping", mixed({ roles: [] }), /role\/nodes Its nodes do not work now/],
-    ["an entry that was deleted by hand", late([]), /AWS lacks/, { account: account({}) }],
+    [
+      "an entry that was deleted by hand",
+      late([]),
+      /in the cluster it has no access entry/,
+      { account: account({}) },
+    ],
+    [
+      "a policy that was detached by hand",
+      late([accessEntry("a"), adminPolicy("a")]),
+      /role\/a The program declares .* not make it an administrator/,
+      { account: account({ nodes: "EC2_LINUX", a: "STANDARD" }) },
+    ],
+    [
+      "a mapping that was weakened by hand",
+      late([], { roles: [ADMIN("a")] }),
+      /role\/a The program declares .* not make it an administrator/,
+      { live: live({ mapRoles: [VIEWER("a")] }) },
+    ],
+    [
+      "an entry that is older than its role",
+      late([], { roles: [r.EC2("nodes")] }),
+      /bound to an earlier role/,
+      { account: REMADE },
+    ],
+    [
+      "nodes whose role is gone",
+      mixed(),
+      /does not exist in IAM/,
+      { account: account({}, { roles: [{ name: "nodes" }] }) },
+    ],
     [
       "a mapping that was deleted by hand",
       late([], { roles: [ADMIN("a")] }),
-      /cluster does not/,
+      /in the cluster it has no mapping/,
       { live: live({ mapRoles: [] }) },
     ],
     [
@@ -64,7 +96,7 @@ describe("a migration's blockers", () => {
     [
       "a user's mapping that was deleted by hand",
       late([], { users: [USER("eve")] }),
-      /user\/eve The program maps it/,
+      /user\/eve The program declares/,
       { live: live({ mapRoles: [] }) },
     ],
     [

@@ -17,6 +17,7 @@ const NOTES = {
   renamed: "another username",
   "no-admin": "anyone an administrator",
   dead: "no caller can match",
+  gone: "no longer exists",
   mode: "further on than shown",
 };
 const labelOf = (note) => Object.keys(NOTES).find((label) => note.includes(NOTES[label]));
@@ -99,6 +100,13 @@ describe("a migration's notes", () => {
         ),
       ),
       "renamed",
+    ],
+    [
+      "name a role that is gone",
+      seen(mixed({ roles: [EC2("nodes"), ADMIN("a")] }), {
+        account: account({}, { roles: [{ name: "a" }] }),
+      }),
+      "gone",
     ],
     ["warn of a switch that may leave no administrator", seen(late([])), "no-admin"],
     ["are none once the move is done", [{ mode: "API" }, { live: UNREADABLE, account: UNREADABLE }]],

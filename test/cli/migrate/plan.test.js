@@ -21,6 +21,12 @@ describe("a migration's access entries", () => {
     ],
     ["leave out a mapping that never matched", late([], { roles: [ADMIN("team/ops")] }), []],
     [
+      "leave out a mapping whose role is gone",
+      late([], { roles: [ADMIN("ops")] }),
+      [],
+      { account: account({ nodes: "EC2_LINUX" }, { roles: [{ name: "ops" }] }) },
+    ],
+    [
       "restore a path from the stack's role",
       late(r.role("ops", "team/"), { roles: [ADMIN("ops")] }),
       ["role/team/ops STANDARD"],
@@ -145,6 +151,18 @@ describe("a migration's next step", () => {
       "switch-to-api",
       "with only eks.Cluster's default role mapped",
       mixed({ library: true, late: [LIBRARY_ENTRY] }),
+    ],
+    [
+      "switch-to-api",
+      "with a Fargate role that has only its access entry",
+      late(fargate("f")),
+      { account: account({ nodes: "EC2_LINUX", f: "FARGATE_LINUX" }), live: live({ mapRoles: [] }) },
+    ],
+    [
+      "remove-mappings",
+      "for a mapping whose role is gone",
+      late([], { roles: [ADMIN("ops")] }),
+      { account: account({ nodes: "EC2_LINUX" }, { roles: [{ name: "ops" }] }) },
     ],
     ["done", "in API mode", { mode: "API", map: false }],
   ]) {

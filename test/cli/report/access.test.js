@@ -12,7 +12,7 @@ const textOf = async (document) => text(await judged(document), {});
 async function rowsOf(document) {
   const lines = (await textOf(document)).split("\n");
   return lines
-    .filter((line) => /^ {2}(loses|none|unknown|changes|gains|keeps|has) /.test(line))
+    .filter((line) => /^ {2}(loses|none|unknown|changes|gains|reduced|has) /.test(line))
     .map((line) => line.trim().replaceAll(r.arnOf(""), "").replace(/ {2,}/g, " | "));
 }
 
@@ -38,6 +38,23 @@ const scoped = (policy, ...namespaces) => ({
   deleteBeforeReplace: true,
 });
 const dev = (...groups) => roles({ ...VIEWER("dev"), groups });
+const deletedFirst = (old, next) => [
+  step("delete-replaced", old),
+  step("replace", old, next),
+  step("create-replacement", old, next),
+];
+const api = (early, late = entries) => stack({ mode: "API", map: false, early, late });
+const withoutProfile = stack().filter(({ type }) => !type.includes("InstanceProfile"));
+const OPS_ROLE = r.role("ops");
+const MOVED_ROLE = { ...OPS_ROLE, inputs: { name: "ops", path: "/team/" } };
+const ofRole = (principalArn) => {
+  const options = { from: { principalArn: [OPS_ROLE] } };
+  return [
+    entries[0],
+    r.accessEntry("ops", undefined, { inputs: { principalArn }, ...options }),
+    r.adminPolicy("ops", { principalArn }, options),
+  ];
+};
 
 const CASES = [
   [
@@ -147,7 +164,9 @@ const CASES = [
   ],
   [
     "Edit in two namespaces that becomes Admin on the cluster",
-    previewOf(ops(DEVS, scoped("Edit", "web", "api")), ops(DEVS, scoped("Admin"))),
+    previewOf(ops(DEVS, scoped("Edit", "web", "api")), ops(DEVS, scoped("Admin")), {
+      "ops-policy": deletedFirst,
+    }),
     [
       "changes | ops | STANDARD access entry, group devs and AmazonEKSEditPolicy in namespaces api, web -> " +
         "STANDARD access entry, group devs and AmazonEKSAdminPolicy on the cluster",
@@ -219,6 +238,74 @@ const CASES = [
     "an account that API mode ignores",
     previewOf(...[MIXED, "API"].map((mode) => stack({ mode, accounts: ["444455556666"], late: entries }))),
     ["loses | account 444455556666 | mapped"],
+  ],
+  [
+    "a deleted role of nodes",
+    previewOf(stack({ early: [r.role("nodes")] }), stack()),
+    ['loses | nodes | node; the role is deleted | auto-scaling group "nodes"'],
+  ],
+  [
+    "a deleted instance profile",
+    previewOf(stack(), withoutProfile),
+    [
+      'loses | nodes | node; the role loses InstanceProfile "nodes", through which running nodes get it | auto-scaling group "nodes"',
+    ],
+  ],
+  ["a role that goes with its nodes, while its mapping stays", previewOf(stack(), stack({ nodes: [] })), []],
+  [
+    "a deleted role of an administrator",
+    previewOf(api([OPS_ROLE]), api([])),
+    [`loses | ops | ${ADMIN_ENTRY}; the role is deleted`],
+  ],
+  [
+    "a role that is made again without its entry",
+    previewOf(api([OPS_ROLE]), api([MOVED_ROLE]), { ops: deletedFirst }),
+    [
+      `loses | ops | ${ADMIN_ENTRY}; the role has an access entry that is bound to an earlier role of that name, and admits no one`,
+    ],
+  ],
+  [
+    "a role that is made again with its entry",
+    previewOf(api([OPS_ROLE], ofRole(r.arnOf("ops"))), api([MOVED_ROLE], ofRole(r.UNKNOWN)), {
+      ops: deletedFirst,
+      "ops-access": deletedFirst,
+      "ops-policy": deletedFirst,
+    }),
+    [],
+  ],
+  ["an entry that is only made again", previewOf(api([]), api([]), { "nodes-access": deletedFirst }), []],
+  [
+    "a new entry beside a map that was not read",
+    previewOf(...[[], entries.slice(1)].map((late) => stack({ mode: MIXED, map: false, late }))),
+    [`gains | ops | ${ADMIN_ENTRY}`],
+  ],
+  [
+    "a mapping that no longer serves its nodes",
+    previewOf(stack(), stack({ roles: [{ ...EC2("nodes"), groups: ["system:bootstrappers"] }] })),
+    [
+      'loses | nodes | node; the role has an entry that lacks the group system:nodes | auto-scaling group "nodes"',
+    ],
+  ],
+  [
+    "an entry that renames running nodes",
+    previewOf(stack({ mode: MIXED }), stack({ mode: MIXED, late: [r.accessEntry("nodes", "EC2")] })),
+    [
+      'loses | nodes | node; the role gets the username system:node:{{SessionName}} | auto-scaling group "nodes"',
+    ],
+  ],
+  [
+    "an administrator whom an entry overrides",
+    exportOf(
+      stack({
+        mode: MIXED,
+        roles: [EC2("nodes"), ADMIN("ops")],
+        late: [r.accessEntry("ops", undefined, { inputs: DEVS })],
+      }),
+    ),
+    [
+      'has | nodes | node | auto-scaling group "nodes"',
+      "reduced | ops | STANDARD access entry, group devs; the role has an access entry that does not make it an administrator",
+    ],
   ],
   [
     "an audit",
@@ -328,6 +415,17 @@ describe("the headline", () => {
       assert.equal(line.replaceAll(r.arnOf(""), "").replace(' of "infra/prod"', ""), expected);
     });
   }
+
+  it("tells of a replaced cluster, and not of who gets into the new one", async () => {
+    const creator = (flag) => ({
+      inputs: { accessConfig: { authenticationMode: "API", bootstrapClusterCreatorAdminPermissions: flag } },
+    });
+    const sides = [true, false].map((flag) => stack({ map: false, late: entries, cluster: creator(flag) }));
+    const report = await judged(previewOf(...sides, { "shop-eks": deletedFirst }));
+    assert.match(verdictLine(report, {}), /luster "shop" is replaced, and all that runs on it is lost/);
+    assert.doesNotMatch(verdictLine(report, {}), /gain/);
+    assert.match(text(report, {}), /replaced, for a change to \S*bootstrapClusterCreatorAdminPermissions/);
+  });
 
   it("is the whole report of a run that leaves access alone", async () => {
     const bucket = r.resource("aws:s3/bucket:Bucket", "logs");

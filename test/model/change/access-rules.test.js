@@ -63,7 +63,7 @@ const CASES = [
   [
     "a mode that was switched by hand holds before the run too",
     edit(PERSON, {}, reading(undefined, { mode: "API" })),
-    ...[undefined, undefined],
+    ...[NONE, NONE],
   ],
 
   ["a deleted map takes a person's access", edit(PERSON, { map: false }), MAP, NONE],
