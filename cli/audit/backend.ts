@@ -1,14 +1,14 @@
 // Every stack of the backend that the Pulumi CLI is logged in to.
-import { runCommand } from "../../policies/evidence/process/command";
-import { atMost, secondsIn } from "../../policies/evidence/process/limits";
+import { atMost } from "../../policies/evidence/process/limits";
+import { askPulumi } from "../../policies/evidence/process/pulumi";
 import { isRecord, parseJson } from "../../policies/evidence/state/decode";
-import { errorLine, exportStack, TIME_LIMIT_VARIABLE } from "../../policies/evidence/state/stack-export";
+import { exportStack, STILL_ENCRYPTED } from "../../policies/evidence/state/stack-export";
+import { readResources } from "../../policies/evidence/state/state";
 import { visible } from "../../policies/findings/quote";
+import { isRelevantType } from "../../policies/model/stack/member";
 import { CannotJudge } from "../cannot-judge";
-import type { Input } from "../input/input";
-import { type Reading, stackIn } from "./states";
-import { MAX_INPUT_MIB } from "../input/text";
 import { showProgress } from "../report/terminal";
+import { auditedStack, type Reading } from "./states";
 
 export interface StackFilter {
   readonly organization?: string;
@@ -21,59 +21,44 @@ const LEAST_LIST_SECONDS = 300;
 const DECRYPT_CURE =
   "Give the Pulumi CLI the stack's key, such as PULUMI_CONFIG_PASSPHRASE, or the right to use its secrets provider.";
 
+const HERE = { environment: process.env, directory: "." };
+
 async function listStacks({ organization, project }: StackFilter): Promise<string[]> {
-  const seconds = Math.max(secondsIn(process.env, TIME_LIMIT_VARIABLE, 0), LEAST_LIST_SECONDS);
-  const outcome = await runCommand({
-    program: "pulumi",
-    args: [
-      // Unless asked, Pulumi shortens the names of the current project's stacks.
-      ...["stack", "ls", "--all", "--json", "--fully-qualify-stack-names", "--non-interactive"],
-      ...(organization ? ["--organization", organization] : []),
-      ...(project ? ["--project", project] : []),
-    ],
-    env: { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" },
-    timeLimitMs: seconds * 1000,
-    maxBytes: MAX_INPUT_MIB * 2 ** 20,
-  });
-  const refuse = (why: string) => new CannotJudge(`Cannot list the stacks: ${visible(why)}.`);
-  if (outcome.status !== "exited") {
-    const reasons = {
-      missing: "`pulumi` is not on PATH. Install it, or name saved states",
-      "timed-out": `\`pulumi stack ls\` timed out after ${seconds} s. Allow more seconds in ${TIME_LIMIT_VARIABLE}`,
-      "too-large": "the list is too long. Narrow it with --organization or --project",
-    };
-    throw refuse(reasons[outcome.status]);
-  }
-  if (outcome.code !== 0) {
-    const cure = "One damaged checkpoint fails the list of a self-managed backend; then audit its folder";
-    const error = errorLine(outcome.stderr, process.env);
-    throw refuse(
-      `\`pulumi stack ls\` failed (${error})${/checkpoint|unmarshal|JSON|invalid char/.test(error) ? `. ${cure}` : ""}`,
-    );
+  const flags = [
+    // Unless asked, Pulumi shortens the names of the current project's stacks.
+    ...["--all", "--json", "--fully-qualify-stack-names", "--non-interactive"],
+    ...(organization ? ["--organization", organization] : []),
+    ...(project ? ["--project", project] : []),
+  ];
+  const answer = await askPulumi("stack ls", flags, { ...HERE, leastSeconds: LEAST_LIST_SECONDS });
+  const refuse = (why: string) => new CannotJudge(`Cannot list the stacks: ${visible(why)}`);
+  if ("failure" in answer) {
+    const { cause, cure } = answer.failure;
+    const damage = "One damaged checkpoint fails the list of a self-managed backend; then audit its folder.";
+    throw refuse(`${cause}. ${/checkpoint|unmarshal|JSON|invalid char/.test(cause) ? damage : cure}`);
   }
   // A wrapper script may print a notice before or after.
-  const list = parseJson(/^\[\s*(?:\]|\{[^]*\}\s*\])/m.exec(outcome.stdout.toString())?.[0] ?? "");
+  const list = parseJson(/^\[\s*(?:\]|\{[^]*\}\s*\])/m.exec(answer.text)?.[0] ?? "");
   const names = Array.isArray(list) ? list.map((item) => isRecord(item) && item.name) : [undefined];
   if (!names.every((name) => typeof name === "string"))
-    throw refuse("`pulumi stack ls` printed no list of stacks");
+    throw refuse("`pulumi stack ls` printed no list of stacks.");
   return [...new Set(names)];
 }
 
 async function readStack(stack: string): Promise<Reading> {
+  const { sufficient, settingsOf } = exportStack(stack, HERE, isRelevantType);
+  const { snapshot, failure } = await sufficient();
+  if (!snapshot) return { stack, cause: failure.cause };
   const name = stack.split("/");
-  const read = async (flags: readonly string[]) => {
-    const exported = await exportStack({ name: [stack], projectDirectory: undefined }, process.env, flags);
-    if ("failure" in exported) return exported.failure.cause;
+  const audited = auditedStack({
+    ...snapshot,
     // The legacy layout of a self-managed backend lists bare names, and only the state shows the project.
-    const known: Partial<Input> = name.length === 3 ? { stack: name } : {};
-    const found = stackIn(exported.text.toString(), known);
-    return typeof found === "string" ? `\`pulumi stack export\` gave no state (${found})` : found;
-  };
-  const sealed = await read([]);
-  if (typeof sealed === "string") return { stack, cause: sealed };
-  const open = sealed.isSealed ? await read(["--show-secrets"]) : sealed;
-  if (typeof open !== "string") return open;
-  return { ...sealed, evidence: { ...sealed.evidence, whyHidden: { cause: open, cure: DECRYPT_CURE } } };
+    stack: name.length === 3 ? name : snapshot.stack,
+    subject: { audited: readResources(snapshot.states) },
+    missing: [],
+    whyHidden: failure ? { cause: failure.cause, cure: DECRYPT_CURE } : STILL_ENCRYPTED,
+  });
+  return { ...audited, settingsOf };
 }
 
 export async function readEveryStack(filter: StackFilter): Promise<Reading[]> {

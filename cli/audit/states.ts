@@ -1,19 +1,22 @@
 // Reads the states of an audit, and keeps of each only the resources that bear on a cluster.
 import { resolve } from "node:path";
-import { readResources } from "../../policies/evidence/state/state";
+import type { SettingsOf } from "../../policies/evidence/outside";
+import type { Snapshot } from "../../policies/evidence/state/snapshot";
 import { auditOf } from "../../policies/model/stack/survey";
-import type { FleetStack } from "./join";
 import { hiddenIn } from "../hidden-values";
-import type { Unreadable } from "./report/report";
 import type { Input } from "../input/input";
-import { readState, type SavedState, stateIn } from "./saved-state";
+import { recognise } from "../input/recognise";
+import { readText, UnreadableFile } from "../input/text";
+import type { FleetStack } from "./join";
+import type { Unreadable } from "./report/report";
 import { findStateFiles } from "./state-files";
-import { readStates } from "./state-threads";
 
-export interface AuditedStack extends FleetStack, Pick<SavedState, "time"> {
+export interface AuditedStack extends FleetStack, Pick<Snapshot, "time"> {
   readonly evidence: Input;
   /** Whether a value that may matter is still encrypted. */
   readonly isSealed: boolean;
+  /** Only for a stack from the backend: the providers in a saved file are never used. */
+  readonly settingsOf?: SettingsOf;
 }
 
 export type Reading = AuditedStack | Unreadable;
@@ -23,39 +26,43 @@ const ENCRYPTED = {
   cure: "Run `aws-auth-guard audit --all`, which decrypts in memory, or export it with `--show-secrets`.",
 };
 
-function stackOf({ kind, stack, language, states, time }: SavedState, known: Partial<Input>): AuditedStack {
-  const audited = readResources(states);
-  const subjects = auditOf(audited, { environment: process.env, language });
+export function auditedStack({ time, ...input }: Input & Pick<Snapshot, "time">): AuditedStack {
+  const audited = "audited" in input.subject ? input.subject.audited : [];
+  const subjects = auditOf(audited, { environment: process.env, language: input.language });
   const isSealed = hiddenIn({ audited }).length > 0;
   // The subjects are judged, so only what is sealed needs another look. Source positions are relative to a
   // project's folder, which an audit does not know.
-  const rest = { subject: { audited: isSealed ? audited : [] }, states: [] };
-  const evidence = { kind, stack, language, ...rest, missing: [], whyHidden: ENCRYPTED, ...known };
-  return { name: evidence.stack, subjects, evidence, isSealed, time };
+  const evidence = { ...input, subject: { audited: isSealed ? audited : [] }, states: [] };
+  return { name: input.stack, subjects, evidence, isSealed, time };
 }
 
 /** The stack in a text, or a clause that says why there is none. */
-export function stackIn(text: string, known: Partial<Input>): AuditedStack | string {
-  const state = stateIn(text);
-  return typeof state === "string" ? state : stackOf(state, known);
+export function stackIn(text: string, { file }: Pick<Input, "file">): AuditedStack | string {
+  const found = recognise(text);
+  if (typeof found === "string") return found;
+  if (found.kind === "export" || found.kind === "checkpoint")
+    return auditedStack({ ...found, file, whyHidden: ENCRYPTED });
+  const what = found.kind === "manifest" ? "a manifest" : "a preview";
+  return `it is ${what}, not a stack's state; give it to \`aws-auth-guard check\``;
+}
+
+async function readStateFile(file: string): Promise<Reading> {
+  try {
+    const stack = stackIn(await readText(file), file === "-" ? {} : { file });
+    return typeof stack === "string" ? { file, cause: stack } : stack;
+  } catch (error) {
+    if (error instanceof UnreadableFile) return { file, cause: error.reason };
+    throw error;
+  }
 }
 
 /** `own` are the command's configuration and reports, which may lie among the states. */
 export async function readStateFiles(paths: readonly string[], own: readonly string[]): Promise<Reading[]> {
-  const found = findStateFiles(paths);
-  const readings = new Map<string, Reading>(found.map(({ file, cause = "" }) => [file, { file, cause }]));
-  const take = (file: string, state: SavedState | string) =>
-    readings.set(
-      file,
-      typeof state === "string" ? { file, cause: state } : stackOf(state, file === "-" ? {} : { file }),
-    );
-  if (readings.has("-")) take("-", await readState("-"));
-  await readStates(
-    found.filter(({ file, cause }) => file !== "-" && cause === undefined).map(({ file }) => file),
-    take,
-  );
   const ownFiles = new Set(own.map((file) => resolve(file)));
-  return [...readings]
-    .filter(([file, reading]) => !("cause" in reading && ownFiles.has(resolve(file))))
-    .map(([, reading]) => reading);
+  const readings: Reading[] = [];
+  for (const { file, cause } of findStateFiles(paths)) {
+    const reading = cause === undefined ? await readStateFile(file) : { file, cause };
+    if (!("cause" in reading && ownFiles.has(resolve(file)))) readings.push(reading);
+  }
+  return readings;
 }

@@ -1,42 +1,31 @@
-// The stack as its backend holds it now. That is no saved file, so its providers' kubeconfigs may be used.
-import { accountReader } from "../../policies/evidence/account";
-import { liveReader } from "../../policies/evidence/cluster/kubectl";
-import { languageOfProject, languageOfStates } from "../../policies/evidence/state/language";
+// The stack as its backend holds it now. That is no saved file, so its providers' settings may be used.
+import { projectAround } from "../../policies/evidence/process/project";
+import { readRunOptions } from "../../policies/evidence/process/run-options";
+import { languageOfProject } from "../../policies/evidence/state/language";
+import { exportStack, STILL_ENCRYPTED } from "../../policies/evidence/state/stack-export";
 import { readResources } from "../../policies/evidence/state/state";
 import { everythingAbout } from "../../policies/model/queries/needs";
 import { CannotJudge } from "../cannot-judge";
-import { readRunOptions } from "../../policies/evidence/process/run-options";
-import { startExports } from "./exports";
-import { projectAround } from "../../policies/evidence/process/project";
-import { type Input, stackOf } from "./input";
+import { type Input, withOrganisation } from "./input";
+import { outsideOf } from "./outside";
 
 /** An audit of the stack that Pulumi's arguments select, with each cluster's live map and account. */
 export async function readCurrentStack(pulumiArgs: readonly string[]): Promise<Input> {
   const given = readRunOptions(pulumiArgs, process.env);
-  const exports = startExports(given);
-  const sealed = await exports.sealed;
-  if (sealed.failure) {
-    throw new CannotJudge(`Cannot read the stack: ${sealed.failure.cause}. ${sealed.failure.cure}`);
-  }
-  const { resources, failure } = await exports.sufficient;
-  const organisation = given.stack?.includes("/") ? given.stack.split("/").slice(0, 1) : [];
-  const projectDirectory = projectAround(given.directory)?.directory;
+  const exported = exportStack(given.stack ?? "", { environment: process.env, directory: given.directory });
+  const { snapshot, failure } = await exported.sufficient();
+  if (!snapshot) throw new CannotJudge(`Cannot read the stack: ${failure.cause}. ${failure.cure}`);
+  const { stack, states, language } = snapshot;
+  const project = projectAround(given.directory);
   return {
     kind: "export",
-    stack: [...organisation, ...stackOf(resources)],
-    subject: { audited: readResources(resources) },
-    states: resources,
-    projectDirectory,
-    language: languageOfProject(projectDirectory) ?? languageOfStates(resources),
-    sources: {
-      live: liveReader(process.env, projectDirectory),
-      account: accountReader(process.env, projectDirectory),
-      needs: everythingAbout,
-    },
+    stack: withOrganisation(stack, given),
+    subject: { audited: readResources(states) },
+    states,
+    projectDirectory: project?.directory,
+    language: languageOfProject(project?.directory) ?? language,
+    sources: { ...outsideOf(project, stack, exported.settingsOf), needs: everythingAbout },
     missing: [],
-    whyHidden: failure ?? {
-      cause: "Pulumi did not decrypt it",
-      cure: "Try `pulumi stack export --show-secrets`.",
-    },
+    whyHidden: failure ?? STILL_ENCRYPTED,
   };
 }

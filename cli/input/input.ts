@@ -1,14 +1,14 @@
 import type { RunOptions } from "../../policies/evidence/process/run-options";
 import type { Sources } from "../../policies/pipeline/pipeline";
-import type { Preview, RawFields } from "./preview/preview";
+import type { Preview } from "./preview/preview";
 import type { PreviewedRun } from "./preview/preview-run";
-import { isRecord } from "../../policies/evidence/state/decode";
-import { parseUrn, type Resource } from "../../policies/model/pulumi/resource";
+import { isResourceState, type ResourceState } from "../../policies/evidence/state/snapshot";
+import type { Resource } from "../../policies/model/pulumi/resource";
 import type { Failure, Language } from "../../policies/model/pulumi/run";
 
 export type InputKind = "preview" | "events" | "export" | "checkpoint" | "manifest";
 
-/** What either command has gathered, ready to be judged. */
+/** What a command has gathered, ready to be judged. */
 export interface Input {
   readonly kind: InputKind;
   /** The file that it was read from. */
@@ -23,7 +23,7 @@ export interface Input {
   readonly states: readonly unknown[];
   readonly projectDirectory?: string;
   readonly language?: Language;
-  /** Only for a preview that this command ran: a kubeconfig in a file can name a program to run. */
+  /** Never for a saved file, whose kubeconfig could name a program to run. */
   readonly sources?: Sources;
   /** What is known to be absent from the evidence. */
   readonly missing: readonly Failure[];
@@ -32,8 +32,8 @@ export interface Input {
 }
 
 /** Old states come first, so that a resource's new position overrides its old one. */
-export function statesIn({ steps }: Preview): RawFields[] {
-  return [...steps.map((step) => step.old), ...steps.map((step) => step.new)].filter(isRecord);
+export function statesIn({ steps }: Preview): ResourceState[] {
+  return [...steps.map((step) => step.old), ...steps.map((step) => step.new)].filter(isResourceState);
 }
 
 export function omissionsIn({ omitted }: Preview): Failure[] {
@@ -46,9 +46,7 @@ export function omissionsIn({ omitted }: Preview): Failure[] {
   ];
 }
 
-export function stackOf(states: readonly unknown[]): string[] {
-  const first = states.find(isRecord)?.urn;
-  if (typeof first !== "string") return [];
-  const { project, stack } = parseUrn(first);
-  return [project, stack];
+/** A URN lacks the organisation, so that is known only where the user has named it. */
+export function withOrganisation(stack: readonly string[], { stack: named }: RunOptions): string[] {
+  return [...(named?.includes("/") ? named.split("/").slice(0, 1) : []), ...stack];
 }

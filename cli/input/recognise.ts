@@ -1,23 +1,20 @@
 // Tells what kind of saved file a text is, and reads the evidence in it.
+import { projectAround } from "../../policies/evidence/process/project";
+import { languageOfProject, languageOfStates } from "../../policies/evidence/state/language";
+import { type Snapshot, snapshotIn, stackOf } from "../../policies/evidence/state/snapshot";
+import { readResources } from "../../policies/evidence/state/state";
+import { CannotJudge } from "../cannot-judge";
+import { jsonDocuments, yamlDocuments } from "./documents";
+import { type Input, omissionsIn, statesIn } from "./input";
+import { readManifests } from "./manifest";
+import { whyNoManifest, whyUnrendered } from "./not-manifests";
+import { conflictIn } from "./preview/conflict";
 import { type Preview, readDigest, readEvents } from "./preview/preview";
 import { readRun } from "./preview/preview-run";
-import { isRecord } from "../../policies/evidence/state/decode";
-import {
-  languageOfManifest,
-  languageOfProject,
-  languageOfStates,
-} from "../../policies/evidence/state/language";
-import { readManifests } from "./manifest";
-import { readResources, resourceListOf } from "../../policies/evidence/state/state";
-import { CannotJudge } from "../cannot-judge";
-import { projectAround } from "../../policies/evidence/process/project";
-import { jsonDocuments, yamlDocuments } from "./documents";
-import { type Input, omissionsIn, stackOf, statesIn } from "./input";
-import { whyNoManifest, whyUnrendered } from "./not-manifests";
 import { inputName, readText } from "./text";
 
 /** The evidence in a file, or a clause that says why it has none. */
-export type Recognised = Input | string;
+export type Recognised = (Input & Pick<Snapshot, "time">) | string;
 
 const UNRELATED =
   "it is not a Pulumi preview, event stream, stack export or checkpoint, nor an aws-auth manifest";
@@ -25,7 +22,8 @@ const UNRELATED =
 const BAD_ENDINGS: Record<Exclude<Preview["ending"], "complete">, string> = {
   failed: "the preview that it records failed; run `pulumi preview` to see why",
   "cut-short": "the preview is cut short, so deletions may be missing; save it again",
-  malformed: "the steps of the preview are not as Pulumi writes them, or are of a newer kind",
+  malformed:
+    "the steps of the preview are not as Pulumi writes them, or are of a newer kind; save its output as it is",
   update: "it records an update, not a preview; audit `pulumi stack export` instead",
 };
 
@@ -39,6 +37,8 @@ const ENCRYPTED = {
 };
 
 function ofPreview(kind: "preview" | "events", preview: Preview): Recognised {
+  const conflict = conflictIn(preview);
+  if (conflict) return `the preview that it records failed: ${conflict.cause}. ${conflict.cure.slice(0, -1)}`;
   if (preview.ending !== "complete") return BAD_ENDINGS[preview.ending];
   const states = statesIn(preview);
   const missing = omissionsIn(preview);
@@ -54,21 +54,15 @@ function ofPreview(kind: "preview" | "events", preview: Preview): Recognised {
   };
 }
 
-function ofState(document: unknown, decode: typeof readResources): Recognised | undefined {
-  const states = resourceListOf(document);
-  // Other tools have files with a "deployment" too, but no version beside it.
-  if (!states || !isRecord(document) || !("version" in document)) return undefined;
-  if (
-    !states.every(
-      (state) => isRecord(state) && typeof state.urn === "string" && typeof state.type === "string",
-    )
-  ) {
-    return "some of its resources have no URN or type; export the stack again";
-  }
-  const kind = "checkpoint" in document ? "checkpoint" : "export";
-  const subject = { audited: decode(states) };
-  const language = languageOfManifest(document) ?? languageOfStates(states);
-  return { kind, stack: stackOf(states), subject, states, language, missing: [], whyHidden: ENCRYPTED };
+function ofState(document: unknown): Recognised | undefined {
+  const snapshot = snapshotIn(document);
+  if (typeof snapshot !== "object") return snapshot;
+  return {
+    ...snapshot,
+    subject: { audited: readResources(snapshot.states) },
+    missing: [],
+    whyHidden: ENCRYPTED,
+  };
 }
 
 function ofManifests(text: string, documents: readonly unknown[]): Recognised | undefined {
@@ -89,30 +83,25 @@ function ofManifests(text: string, documents: readonly unknown[]): Recognised | 
   );
 }
 
-function ofJson(
-  text: string,
-  documents: readonly unknown[],
-  decode: typeof readResources,
-): Recognised | undefined {
+function ofJson(text: string, documents: readonly unknown[]): Recognised | undefined {
   const events = readEvents(documents);
   const found = [
     events && ofPreview("events", events),
     ofManifests(text, documents),
     ...documents.map((document) => {
       const digest = readDigest(document);
-      return digest ? ofPreview("preview", digest) : ofState(document, decode);
+      return digest ? ofPreview("preview", digest) : ofState(document);
     }),
   ].filter((item) => item !== undefined);
   return found.length > 1 ? "it holds several previews or states; check one at a time" : found[0];
 }
 
-/** `decode` reads a state's resources. */
-export function recognise(text: string, decode = readResources): Recognised {
+export function recognise(text: string): Recognised {
   if (!/\S/.test(text)) return "it is empty";
   const json = jsonDocuments(text);
   // A YAML stream may hold JSON documents among others.
   if (json.documents.length > 0 || json.defect) {
-    const found = json.defect ?? ofJson(text, json.documents, decode) ?? UNRELATED;
+    const found = json.defect ?? ofJson(text, json.documents) ?? UNRELATED;
     const mayBeYaml = typeof found === "string" ? found !== json.defect : found.kind === "manifest";
     if (!mayBeYaml || !/^---/m.test(text)) return found;
     return ofManifests(text, yamlDocuments(text).documents) ?? found;

@@ -1,22 +1,36 @@
 // The preview that Pulumi is running, with what its JSON leaves out filled in from the state.
-import { accountReader } from "../../policies/evidence/account";
-import { type LiveReader, liveReader } from "../../policies/evidence/cluster/kubectl";
-import type { Preview } from "../input/preview/preview";
-import { type PreviewedRun, readRun } from "../input/preview/preview-run";
-import { withSecrets } from "../input/preview/preview-secrets";
+import { projectAround } from "../../policies/evidence/process/project";
+import { readRunOptions, type RunOptions } from "../../policies/evidence/process/run-options";
 import { languageOfProject } from "../../policies/evidence/state/language";
+import { stackOf } from "../../policies/evidence/state/snapshot";
+import {
+  awsProviderInputs,
+  type Exported,
+  exportStack,
+  type StackExport,
+} from "../../policies/evidence/state/stack-export";
 import { visible } from "../../policies/findings/quote";
-import { isMemberType } from "../../policies/model/stack/member";
+import { once } from "../../policies/model/pulumi/group-by";
 import type { Failure } from "../../policies/model/pulumi/run";
+import { contains, HIDDEN } from "../../policies/model/pulumi/value";
+import { isMemberType } from "../../policies/model/stack/member";
 import { CannotJudge } from "../cannot-judge";
 import { hiddenIn } from "../hidden-values";
-import { readRunOptions, type RunOptions } from "../../policies/evidence/process/run-options";
+import { previewIn } from "../input/documents";
+import { type Input, omissionsIn, statesIn, withOrganisation } from "../input/input";
+import { outsideOf } from "../input/outside";
+import { conflictIn } from "../input/preview/conflict";
+import type { Preview } from "../input/preview/preview";
+import { readRun, withDefaultProviders } from "../input/preview/preview-run";
+import { withSecrets } from "../input/preview/preview-secrets";
 import { previewWithPlan, STILL_MASKED } from "./plan";
 import type { PreviewResult } from "./process";
-import { type ExportedState, type Exports, onlyOf, startExports } from "../input/exports";
-import { projectAround } from "../../policies/evidence/process/project";
-import { previewIn } from "../input/documents";
-import { type Input, omissionsIn, stackOf, statesIn } from "../input/input";
+
+const NOT_THIS_STACK = {
+  cause: "`pulumi stack export` did not give this stack's state",
+  cure: "Name the stack with `-- --stack NAME`.",
+};
+const SEE_ABOVE = "Its JSON omits policy violations: if no cause shows above, run `pulumi preview`.";
 
 /** With --json, Pulumi puts its errors and the program's in the JSON, where no one would see them. */
 function passOn({ diagnostics }: Preview): void {
@@ -26,69 +40,89 @@ function passOn({ diagnostics }: Preview): void {
   }
 }
 
-function wholePreview({ code, output }: PreviewResult): Preview {
+const touchesCluster = (preview: Preview) => statesIn(preview).some(({ type }) => isMemberType(type));
+
+/** A preview that failed after it had reached a cluster is judged as far as it got, and can never pass. */
+function usablePreview({ code, output }: PreviewResult): { preview: Preview; failed?: Failure } {
   const preview = previewIn(output);
   if (preview) passOn(preview);
-  if (code === 0 && preview?.ending === "complete") return preview;
+  if (code === 0 && preview?.ending === "complete") return { preview };
   if (code === 0 && preview?.ending !== "failed")
     throw new CannotJudge("pulumi preview did not print a whole preview as JSON.");
-  const hint = preview
-    ? " Its JSON omits policy violations: if no cause shows above, run `pulumi preview`."
-    : "";
-  throw new CannotJudge(`pulumi preview failed${code ? ` with exit code ${code}` : ""}.${hint}`);
+  const failure = `pulumi preview failed${code ? ` with exit code ${code}` : ""}`;
+  if (!preview || !touchesCluster(preview))
+    throw new CannotJudge(`${failure}.${preview ? ` ${SEE_ABOVE}` : ""}`);
+  const conflict = conflictIn(preview);
+  const cause = `${failure}${conflict ? `: ${conflict.cause}` : ""}. Only its steps until then are judged.`;
+  return { preview, failed: { cause, cure: conflict?.cure ?? `Mend the error. ${SEE_ABOVE}` } };
 }
 
-async function reveal(
-  args: readonly string[],
-  preview: Preview,
-  { resources }: ExportedState,
-): Promise<{ subject: PreviewedRun; whyHidden: Failure }> {
-  const subject = readRun(withSecrets(preview, resources), resources);
-  if (hiddenIn(subject).length === 0) return { subject, whyHidden: STILL_MASKED };
-  const again = await previewWithPlan(args);
-  if ("failure" in again) return { subject, whyHidden: again.failure };
-  return {
-    subject: readRun(withSecrets(again.preview, resources, again.plan), resources),
-    whyHidden: STILL_MASKED,
+/** The preview with its secrets, and the state that gave them. */
+interface Revealed {
+  readonly preview: Preview;
+  readonly state: Exported;
+  readonly whyHidden?: Failure;
+}
+
+/** Gives a function that reveals no more than its caller needs: nothing, the old secrets, or the changed ones too. */
+function revealer(args: readonly string[], preview: Preview, exported: StackExport) {
+  const stack = stackOf(statesIn(preview));
+  const checked = (state: Exported): Exported =>
+    state.snapshot?.stack.some((part, i) => part !== stack[i]) ? { failure: NOT_THIS_STACK } : state;
+  const withPlan = once(() => previewWithPlan(args));
+  return async (
+    hidesTooMuch: (preview: Preview, states: readonly unknown[]) => boolean,
+  ): Promise<Revealed> => {
+    const encrypted = checked(await exported.encrypted);
+    if (!hidesTooMuch(preview, encrypted.snapshot?.states ?? [])) return { preview, state: encrypted };
+    const state = checked(await exported.decrypted());
+    if (state.failure) return { preview, state, whyHidden: state.failure };
+    const states = state.snapshot?.states ?? [];
+    const withOld = { preview: withSecrets(preview, states), state };
+    if (preview.ending !== "complete" || !hidesTooMuch(withOld.preview, states)) return withOld;
+    const again = await withPlan();
+    if ("failure" in again) return { ...withOld, whyHidden: again.failure };
+    return { preview: withSecrets(again.preview, states, again.plan), state };
   };
 }
 
 async function inputOf(
   args: readonly string[],
   given: RunOptions,
-  preview: Preview,
-  { exports, live, projectDirectory }: { exports: Exports; live: LiveReader; projectDirectory?: string },
+  { preview, failed }: ReturnType<typeof usablePreview>,
+  exported: StackExport,
 ): Promise<Input> {
-  const states = statesIn(preview);
-  const stack = stackOf(states);
-  const organisation = given.stack?.includes("/") ? given.stack.split("/").slice(0, 1) : [];
-
-  const shown = readRun(preview);
-  const hasSecrets = hiddenIn(shown).length > 0;
-  const needsState = [...shown.deployed, ...shown.planned].some(({ type }) => isMemberType(type));
-  const state = needsState
-    ? onlyOf(stack, await (hasSecrets ? exports.decrypted() : exports.sealed))
-    : { resources: [] };
-  const { resources, failure } = state;
+  const reveal = revealer(args, preview, exported);
+  const revealed = touchesCluster(preview)
+    ? await reveal((shown, states) => hiddenIn(readRun(shown, states)).length > 0)
+    : undefined;
+  const { snapshot, failure } = revealed?.state ?? {};
+  const deployed = snapshot?.states ?? [];
   const untargeted =
     given.isTargeted && failure
       ? [{ ...failure, cause: `A targeted preview may leave out running nodes, and ${failure.cause}.` }]
       : [];
+
+  async function settingsOf(urn: string) {
+    const inputsIn = (shown: Preview) =>
+      awsProviderInputs(statesIn(withDefaultProviders(shown)).reverse(), urn);
+    const { preview: plain } = await reveal((shown) => contains(inputsIn(shown), HIDDEN));
+    return exported.settingsOf(urn, inputsIn(plain));
+  }
+  const states = statesIn(preview);
+  const stack = stackOf(states);
+  const project = projectAround(given.directory);
   return {
     kind: "preview",
     options: given,
-    stack: [...organisation, ...stack],
-    states: [...resources, ...states],
-    projectDirectory,
-    language: languageOfProject(projectDirectory),
-    sources: {
-      live,
-      account: accountReader(process.env, projectDirectory),
-    },
-    missing: [...omissionsIn(preview), ...untargeted],
-    ...(hasSecrets && !failure
-      ? await reveal(args, preview, state)
-      : { subject: readRun(preview, resources), whyHidden: failure ?? STILL_MASKED }),
+    stack: withOrganisation(stack, given),
+    subject: readRun(revealed?.preview ?? preview, deployed),
+    states: [...deployed, ...states],
+    projectDirectory: project?.directory,
+    language: languageOfProject(project?.directory),
+    sources: outsideOf(project, stack, settingsOf),
+    missing: [...(failed ? [failed] : omissionsIn(preview)), ...untargeted],
+    whyHidden: revealed?.whyHidden ?? STILL_MASKED,
   };
 }
 
@@ -97,12 +131,15 @@ export async function readCurrentRun(
   running: Promise<PreviewResult>,
 ): Promise<Input> {
   const given = readRunOptions(args, process.env);
-  const exports = startExports(given);
+  const unwanted = new AbortController();
+  const setting = { environment: process.env, directory: given.directory, signal: unwanted.signal };
+  const exported = exportStack(given.stack ?? "", setting);
+  let isWanted = false;
   try {
-    const projectDirectory = projectAround(given.directory)?.directory;
-    const live = liveReader(process.env, projectDirectory);
-    return await inputOf(args, given, wholePreview(await running), { exports, live, projectDirectory });
+    const usable = usablePreview(await running);
+    isWanted = touchesCluster(usable.preview);
+    return await inputOf(args, given, usable, exported);
   } finally {
-    exports.stop();
+    if (!isWanted) unwanted.abort();
   }
 }

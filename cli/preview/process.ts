@@ -4,8 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { attempt } from "../../policies/evidence/attempt";
 import { runCommand } from "../../policies/evidence/process/command";
+import { inputLimit } from "../../policies/evidence/process/limits";
 import { CannotJudge } from "../cannot-judge";
-import { MAX_INPUT_MIB, tooLarge } from "../input/text";
+import { MAX_INPUT_MIB } from "../input/text";
 import { stoppable } from "../interrupts";
 import { log } from "../report/output";
 
@@ -39,13 +40,14 @@ export interface PreviewResult {
 }
 
 export async function pulumiPreview(args: readonly string[], showsErrors: boolean): Promise<PreviewResult> {
+  const limit = inputLimit(MAX_INPUT_MIB);
   const stopping = new AbortController();
   const running = runCommand({
     program: "pulumi",
     args: ["preview", ...FLAGS, ...args],
     env: { ...process.env, PULUMI_ENABLE_STREAMING_JSON_PREVIEW: undefined },
     showsErrors,
-    maxBytes: MAX_INPUT_MIB * 2 ** 20,
+    maxBytes: limit.bytes,
     signal: stopping.signal,
     beforeKill: stopPulumi,
   });
@@ -61,7 +63,8 @@ export async function pulumiPreview(args: readonly string[], showsErrors: boolea
   clearInterval(heartbeat);
 
   if (result.status === "exited") return { code: result.code, output: result.stdout.toString() };
-  if (result.status === "too-large") throw tooLarge("the output of pulumi preview", MAX_INPUT_MIB);
+  if (result.status === "too-large")
+    throw new CannotJudge(`Cannot read the output of pulumi preview: it is over ${limit.words}.`);
   throw new CannotJudge(
     "Cannot run pulumi: it is not on PATH. Install it, or give a saved preview to `check`.",
   );

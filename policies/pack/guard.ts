@@ -114,8 +114,8 @@ export class Guard {
     return (this.configuration ??= new Configuration(this.options, stack));
   }
 
-  private survey({ stack, environment, options, takeExport }: Start): Promise<Survey> {
-    this.loading ??= readDeployed(stack, environment, takeExport()).then((state) => {
+  private survey({ stack, environment, options, exported }: Start): Promise<Survey> {
+    this.loading ??= readDeployed(exported, environment).then((state) => {
       this.hasSeenEks ||= state.deployed?.some(suggestsEks) === true;
       this.isStateIdle = state.deployed?.some(({ type }) => isMemberType(type)) === false;
       return new Survey({

@@ -19,15 +19,9 @@ async function send(violations: Promise<Violation[]>, report: ReportViolation): 
   }
 }
 
-const NOT_REGISTERED = {
-  cause: "the program has not declared the cluster's AWS provider",
-  cure: "Keep that provider in the program for this run.",
-};
-
-function readersOf({ environment, stack: { projectDirectory } }: Start, providers: AwsProviders): Sources {
-  const settingsOf = (urn: string) =>
-    Promise.resolve(providers.settingsOf(urn) ?? { failure: NOT_REGISTERED });
-  return outsideSources({ environment, projectDirectory, settingsOf });
+function readersOf({ environment, stack, exported }: Start, providers: AwsProviders): Sources {
+  const settingsOf = (urn: string) => exported.settingsOf(urn, providers.inputsOf(urn));
+  return outsideSources({ environment, projectDirectory: stack.projectDirectory, settingsOf });
 }
 
 /** Nothing runs until the engine first calls a policy. */

@@ -181,15 +181,65 @@ describe("preview, with a stand-in for Pulumi", () => {
     assert.deepEqual(exported.slice(0, 4), ["stack", "export", "--stack", "acme/prod"]);
   });
 
-  it("passes on Pulumi's errors, and judges no failed preview", () => {
+  it("passes on Pulumi's errors, and gives no report where the preview has reached no cluster", () => {
     const diagnostics = [{ severity: "error", message: "error: no credentials\x1b[2J\n" }];
-    pulumi(`console.error("from stderr"); ${printing({ ...blocked, diagnostics })} process.exitCode = 255;`);
+    pulumi(
+      `console.error("from stderr"); ${printing({ ...previewOf([], []), diagnostics })} process.exitCode = 255;`,
+    );
     const result = gate(["preview"], { env });
     assertRefused(result, /pulumi preview failed with exit code 255/, 4);
     assert.match(result.stderr, /from stderr\nerror: no credentials\\u001b/);
     pulumi('console.log("Usage: pulumi preview");');
     assertRefused(gate(["preview"], { env }), /did not print a whole preview/, 2);
   });
+
+  describe("a preview that fails on its way", () => {
+    const conflict =
+      'error: Preview failed: Apply failed with 1 conflict: conflict with "vpcLambda" using v1: .data.mapRoles\n';
+    function failing({ steps }, message) {
+      const diagnostics = [{ severity: "error", message }];
+      pulumi(`${printing({ steps, diagnostics })} process.exitCode = 1;`, printing(exportOf(r.stack())));
+      const config = save("offline.json", { "aws-auth-live-entries": "disabled" });
+      const { code, stdout } = gate(["preview", "--format", "json", "--config", config], { env });
+      return { code, ...JSON.parse(stdout) };
+    }
+
+    it("never passes, and takes nothing that it did not reach for deleted", () => {
+      const { code, findings, missing } = failing({ steps: update.steps.slice(0, 2) }, "error: boom\n");
+      assert.deepEqual([code, findings], [2, []]);
+      assert.match(missing[0].cause, /failed with exit code 1\. Only its steps until then/);
+    });
+
+    it("gives the harm so far, and the safe way past a conflict on mapRoles", () => {
+      const { code, findings, missing } = failing(
+        previewOf(r.stack(), r.stack({ roles: [r.ADMIN("ops")] })),
+        conflict,
+      );
+      assert.deepEqual([code, findings.map(({ policy }) => policy)], [1, ["aws-auth-node-roles-mapped"]]);
+      assert.match(missing[0].cause, /has changed mapRoles/);
+      assert.match(missing[0].cure, /^Declare every entry .* Then .*patchForce/);
+    });
+
+    it("gives that way for a saved one too", () => {
+      const diagnostics = [{ severity: "error", message: conflict }];
+      assertRefused(check({ ...update, diagnostics }), /has changed mapRoles.*patchForce/);
+    });
+  });
+
+  for (const [form, environment] of [
+    ["a list", "[aws/prod, k8s/prod@2]"],
+    ["a definition", "{ imports: [aws/prod, { k8s/prod@2: { merge: true } }], values: {} }"],
+  ]) {
+    it(`names \`pulumi env run\` where the stack has ESC environments, as ${form}`, () => {
+      pulumi(printing(update), printing(exportOf(r.stack())));
+      save("esc/Pulumi.yaml", "name: infra\nruntime: nodejs\nstackConfigDir: stacks");
+      save("esc/stacks/Pulumi.prod.yaml", `environment: ${environment}`);
+      const cure = "pulumi env run aws/prod -i -- pulumi env run k8s/prod@2 -i -- aws-auth-guard";
+      for (const command of ["preview"])
+        assert.ok(gate([command, "--", "--cwd", "esc"], { env }).stdout.includes(cure), command);
+      assert.doesNotMatch(gate(["preview"], { env }).stdout, /env run/);
+    });
+  }
 
   it("exports the state while the preview runs", () => {
     const marker = JSON.stringify(path.join(folder, "exporting"));

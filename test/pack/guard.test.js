@@ -1,5 +1,6 @@
 const assert = require("node:assert/strict");
 const { createPolicies } = require("../../dist/policies/pack/policies");
+const { stackExportFrom } = require("../../dist/policies/evidence/state/stack-export");
 const r = require("../support/resources");
 const { runPolicies } = require("../support/run-policies");
 
@@ -20,7 +21,7 @@ const argumentsFor = ({ urn, type, inputs }) => ({
 const startWith = (exported, isPreview) => () => ({
   stack: { name: ["infra", "prod"], isPreview },
   environment: {},
-  takeExport: () => exported,
+  exported: stackExportFrom(() => exported),
 });
 
 describe("the policies together", () => {
@@ -58,7 +59,7 @@ describe("the policies together", () => {
   ]) {
     it(`offer ${name}`, async () => {
       const exported = deployed
-        ? { text: Buffer.from(JSON.stringify({ deployment: { resources: deployed } })) }
+        ? { text: JSON.stringify({ version: 3, deployment: { resources: deployed } }) }
         : { failure: { cause: "it is down", cure: "Start it." } };
       const policies = createPolicies(startWith(Promise.resolve(exported), false));
       for (const policy of policies) await policy.validateResource(argumentsFor(registered), () => {});
@@ -69,7 +70,7 @@ describe("the policies together", () => {
   it("hold an update's first resource until the state is read", async () => {
     const events = [];
     const exported = new Promise((resolve) =>
-      setImmediate(resolve, { text: Buffer.from('{"deployment":{}}') }),
+      setImmediate(resolve, { text: '{"version":3,"deployment":{}}' }),
     );
     const [policy] = createPolicies(
       startWith(

@@ -4,6 +4,7 @@ const { deserializeProperties, serializeProperties } = require("@pulumi/policy/d
 const { unknownCheckingProxy } = require("@pulumi/policy/proxy");
 const { createPolicies } = require("../../dist/policies/pack/policies");
 const { readRunOptions } = require("../../dist/policies/evidence/process/run-options");
+const { stackExportFrom } = require("../../dist/policies/evidence/state/stack-export");
 const messages = require("../../dist/policies/findings/render/message");
 const { ROOT, secret } = require("./resources");
 
@@ -117,14 +118,14 @@ function startOf({
   projectDirectory,
 }) {
   if (kind === "audit") return undefined;
-  const text = Buffer.from(
-    JSON.stringify({ version: 3, deployment: { manifest: { version: `v${cli}` }, resources: before } }),
-  );
-  const exported = Promise.resolve(before === "unreadable" ? { failure: STATE_FAILURE } : { text });
+  const text = JSON.stringify({
+    version: 3,
+    deployment: { manifest: { version: `v${cli}` }, resources: before },
+  });
   return {
     stack: { name: ["acme", "infra", "prod"], isPreview: kind === "preview", projectDirectory },
     environment,
-    takeExport: () => exported,
+    exported: stackExportFrom(async () => (before === "unreadable" ? { failure: STATE_FAILURE } : { text })),
     options: readRunOptions(args, environment, projectDirectory),
   };
 }

@@ -95,10 +95,11 @@ function refuseRepeatedKeys(json: string): void {
 }
 
 export function parseSettings(text: string): Settings {
+  // Most often a step that should have written it has failed, and the stricter settings with it.
+  if (!text.trim()) throw new BadSettings("It is empty. For the default settings, write {} in it.");
   let document: unknown;
   try {
-    // Pulumi takes an empty file for no configuration.
-    document = JSON.parse(text.trim() || "{}");
+    document = JSON.parse(text);
   } catch {
     throw new BadSettings(
       `It is not valid JSON, which has no comments or trailing commas${whereJsonFails(text)}.`,

@@ -8,7 +8,7 @@ import type { EngineStep } from "../../../policies/model/pulumi/run";
 import { contains, HIDDEN, isFields } from "../../../policies/model/pulumi/value";
 import { decodeProperties, isRecord } from "../../../policies/evidence/state/decode";
 import { readEveryResource, readResources } from "../../../policies/evidence/state/state";
-import { type Preview, type PreviewStep, type RawFields } from "./preview";
+import { type Preview, type PreviewStep, type RawFields, wholeMask } from "./preview";
 
 export interface PreviewedRun {
   readonly deployed: readonly Resource[];
@@ -127,11 +127,9 @@ function defaultProviders(states: readonly RawFields[], config: RawFields): RawF
       const settings = Object.entries(config).filter(([key]) =>
         key.startsWith(`${type.replace(/.*:/, "")}:`),
       );
-      return {
-        urn,
-        type,
-        inputs: Object.fromEntries(settings.map(([key, value]) => [key.replace(/.*:/, ""), value])),
-      };
+      // A structured setting is JSON in a string, in which only the secret part is masked.
+      const inputs = settings.map(([key, value]) => [key.replace(/.*:/, ""), wholeMask(value)] as const);
+      return { urn, type, inputs: Object.fromEntries(inputs) };
     });
 }
 

@@ -1,6 +1,7 @@
 // The two shapes in which Pulumi prints a preview, brought to one.
 import { isRelevantType } from "../../../policies/model/stack/member";
 import { isRecord, MASK } from "../../../policies/evidence/state/decode";
+import { isFlattened, isResourceState } from "../../../policies/evidence/state/snapshot";
 
 /** A resource in the shape that states use. */
 export type RawFields = Readonly<Record<string, unknown>>;
@@ -26,10 +27,6 @@ export interface Preview {
 
 export const recordIn = (value: unknown): RawFields | undefined => (isRecord(value) ? value : undefined);
 export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
-function isState(value: unknown): value is RawFields {
-  return isRecord(value) && typeof value.urn === "string" && typeof value.type === "string";
-}
 
 const OPS_ON_OLD = [
   "delete",
@@ -63,8 +60,9 @@ function replacingPaths(detailedDiff: unknown): string[] {
 function stepOf(raw: unknown, [oldKey, newKey, reasonsKey]: readonly [string, string, string]) {
   if (!isRecord(raw) || typeof raw.op !== "string" || typeof raw.urn !== "string") return undefined;
   const sides = [raw[oldKey] ?? undefined, raw[newKey] ?? undefined];
-  const [old, next] = sides.map((side) => (isState(side) ? side : undefined));
-  if (sides.some((side) => side !== undefined && !isState(side))) return undefined;
+  const [old, next] = sides.map((side) => (isResourceState(side) ? side : undefined));
+  if (sides.some((side) => side !== undefined && (!isResourceState(side) || isFlattened(side))))
+    return undefined;
   const isUnderstood = (old && OPS_ON_OLD.includes(raw.op)) || (next && OPS_ON_NEW.includes(raw.op));
   const type = (next ?? old)?.type;
   if (!isUnderstood && (typeof type !== "string" || isRelevantType(type))) return undefined;
@@ -115,12 +113,15 @@ export function readDigest(document: unknown): Preview | undefined {
   );
 }
 
-/** Events also mask a secret where it is part of a longer text, which leaves that text unusable. */
+/** A text of which a part is masked is of no use. */
+export const wholeMask = (value: unknown): unknown =>
+  typeof value === "string" && value.includes(MASK) ? MASK : value;
+
+/** Events also mask a secret where it is part of a longer text. */
 function withWholeMasks(state: RawFields | undefined): RawFields | undefined {
   const inputs = recordIn(state?.inputs);
   if (!isRecord(inputs?.data)) return state;
-  const masked = (value: unknown) => (typeof value === "string" && value.includes(MASK) ? MASK : value);
-  const data = Object.fromEntries(Object.entries(inputs.data).map(([key, value]) => [key, masked(value)]));
+  const data = Object.fromEntries(Object.entries(inputs.data).map(([key, value]) => [key, wholeMask(value)]));
   return { ...state, inputs: { ...inputs, data } };
 }
 

@@ -1,17 +1,18 @@
 // The one finder and reader of Pulumi.yaml.
 import { load } from "js-yaml";
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { attempt } from "../attempt";
 import { isRecord } from "../state/decode";
 
 export interface Project {
   readonly directory: string;
   readonly file: string;
-  /** These three are absent where the file cannot be parsed. */
+  /** These are absent where the file cannot be parsed. */
   readonly name?: string;
   readonly runtime?: string;
   readonly alwaysRefreshes?: boolean;
+  readonly stackConfigDir?: string;
 }
 
 /** In the order in which Pulumi tries them. */
@@ -27,10 +28,12 @@ const fieldOf = (value: unknown, key: string) => (isRecord(value) ? value[key] :
 const textOf = (value: unknown) =>
   typeof value === "string" || typeof value === "number" ? String(value) : undefined;
 
+const settingsIn = (file: string) => attempt(() => load(readFileSync(file, "utf8")));
+
 export function projectAround(directory: string): Project | undefined {
   const file = findUp(resolve(directory), FILES);
   if (!file) return undefined;
-  const settings = attempt(() => load(readFileSync(file, "utf8")));
+  const settings = settingsIn(file);
   const runtime = fieldOf(settings, "runtime");
   return {
     directory: dirname(file),
@@ -38,5 +41,20 @@ export function projectAround(directory: string): Project | undefined {
     name: textOf(fieldOf(settings, "name")),
     runtime: textOf(fieldOf(runtime, "name") ?? runtime),
     alwaysRefreshes: fieldOf(fieldOf(settings, "options"), "refresh") === "always",
+    stackConfigDir: textOf(fieldOf(settings, "stackConfigDir")),
   };
+}
+
+/** Those that the stack's configuration file imports, and whose names are safe to print. */
+export function escEnvironmentsOf(
+  { directory, file, stackConfigDir = "" }: Project,
+  stack: string,
+): string[] {
+  const settings = settingsIn(join(directory, stackConfigDir, `Pulumi.${stack}${extname(file)}`));
+  const environment = fieldOf(settings, "environment");
+  // An import with options is an object, with the name as its key.
+  return [fieldOf(environment, "imports") ?? environment]
+    .flat()
+    .flatMap((item) => (isRecord(item) ? Object.keys(item) : (textOf(item) ?? [])))
+    .filter((name) => name !== "values" && /^\w[\w./@:-]*$/.test(name));
 }

@@ -41,12 +41,7 @@ export function languageOfStates(states: readonly unknown[]): Language | undefin
     .find(Boolean);
 }
 
-/** By the language plugin that older versions of Pulumi list in an export or a checkpoint. */
-export function languageOfManifest({
-  deployment,
-  checkpoint,
-}: Record<string, unknown>): Language | undefined {
-  const state = isRecord(checkpoint) ? checkpoint.latest : deployment;
-  const plugins = isRecord(state) && isRecord(state.manifest) ? recordsIn(state.manifest.plugins) : [];
-  return ofRuntime(plugins.find(({ type }) => type === "language")?.name);
+/** By the language plugin that older versions of Pulumi list in a state's manifest. */
+export function languageOfManifest({ plugins }: Record<string, unknown>): Language | undefined {
+  return ofRuntime(recordsIn(plugins).find(({ type }) => type === "language")?.name);
 }

@@ -1,102 +1,98 @@
-import type { Environment, Failure } from "../../model/pulumi/run";
-import { type CommandResult, runCommand } from "../process/command";
-import { PROJECT_VARIABLE, type RunningStack } from "../process/environment";
-import { secondsIn } from "../process/limits";
+// The deployed state, from `pulumi stack export`, for the pack and every command. Secrets stay in memory.
+import { AWS_PROVIDER_TYPES } from "../../model/cluster/identity";
+import { once } from "../../model/pulumi/group-by";
+import type { Failure } from "../../model/pulumi/run";
+import { contains, type Fields, HIDDEN, UNKNOWN } from "../../model/pulumi/value";
+import type { ProviderSettings } from "../account/identity";
+import { askPulumi, type PulumiAnswer, type PulumiSetting } from "../process/pulumi";
+import { decodeProperties, parseJson } from "./decode";
+import { type ResourceState, type Snapshot, snapshotIn } from "./snapshot";
+import { readResources, withHiddenValues } from "./state";
 
-export const TIME_LIMIT_VARIABLE = "AWS_AUTH_GUARD_STATE_TIMEOUT";
-const DEFAULT_SECONDS = 30;
-const MAX_MIB = 400;
+/** Where only decryption has failed, it has both: the encrypted snapshot, and the failure. */
+export type Exported =
+  | { readonly snapshot: Snapshot; readonly failure?: Failure }
+  | { readonly snapshot?: undefined; readonly failure: Failure };
 
-type Target = Pick<RunningStack, "name" | "projectDirectory">;
-
-// The export may run in the pack's folder, so a relative path in a variable would lead elsewhere.
-const BACKEND_CURE =
-  "Log the Pulumi CLI in to the stack's backend, or set PULUMI_BACKEND_URL, where the pack runs.";
-const NO_PROJECT_CURE =
-  `The pack cannot find the project's Pulumi.yaml, which may name the backend. In the shell that runs Pulumi, set ${PROJECT_VARIABLE} ` +
-  "to the full path of the project's folder, or PULUMI_BACKEND_URL to the backend's absolute URL.";
-const PASSPHRASE_CURE =
-  "The pack cannot use a passphrase that was typed at a prompt. In the shell that runs Pulumi, set " +
-  "PULUMI_CONFIG_PASSPHRASE, or PULUMI_CONFIG_PASSPHRASE_FILE to a full path.";
-
-/** Pulumi's last error, less anything in it that could be a credential. */
-export function errorLine(stderr: string, environment: Environment): string {
-  const lines = stderr.split("\n").filter((line) => line.trim());
-  let line = lines.findLast((item) => item.startsWith("error:")) ?? lines.at(-1) ?? "";
-  // Some errors start on the next line, inside a frame.
-  if (line.trim() === "error:")
-    line = lines
-      .slice(lines.lastIndexOf(line) + 1)
-      .filter((item) => /\w/.test(item))
-      .join(" ");
-  const sensitive = Object.entries(environment).flatMap(([name, value = ""]) => {
-    if (name === "PULUMI_CONFIG")
-      return [...value.matchAll(/":"((?:[^"\\]|\\.)+)"/g)].map(([, item]) => String(item));
-    return /TOKEN|SECRET|PASS/.test(name) ? value : [];
-  });
-  for (const value of sensitive) if (value.length > 5) line = line.replaceAll(value, "[hidden]");
-  return line
-    .replace(/^error: */, "")
-    .replace(/\/\/[^\s/]*@/g, "//")
-    .replace(/\?\S+/g, "")
-    .replace(/\p{Cc}|<\{%/gu, " ")
-    .trim()
-    .slice(0, 300);
+export interface StackExport {
+  readonly encrypted: Promise<Exported>;
+  readonly decrypted: () => Promise<Exported>;
+  /** Decrypted only if a value that a verdict may depend on is secret. */
+  readonly sufficient: () => Promise<Exported>;
+  /** Of an AWS provider: the inputs that this run gives it if they are known, and else the deployed ones. */
+  readonly settingsOf: (providerUrn: string, planned?: Fields) => Promise<ProviderSettings>;
 }
 
-function failureOf(
-  outcome: CommandResult,
-  seconds: number,
-  environment: Environment,
-  target: Target,
-): Failure {
-  switch (outcome.status) {
-    case "missing":
-      return { cause: "`pulumi` is not on PATH", cure: "Put the Pulumi CLI on PATH where the pack runs." };
-    case "timed-out":
-      return {
-        cause: `\`pulumi stack export\` timed out after ${seconds} s`,
-        cure: `Check that the backend answers, or allow more seconds in ${TIME_LIMIT_VARIABLE}.`,
-      };
-    case "too-large":
-      return { cause: `\`pulumi stack export\` gave more than ${MAX_MIB} MiB`, cure: "Split the stack." };
-    case "exited": {
-      const error = errorLine(outcome.stderr, environment) || `exit code ${String(outcome.code)}`;
-      const backendCure = target.projectDirectory ? BACKEND_CURE : NO_PROJECT_CURE;
-      const cure = /passphrase/i.test(error) ? PASSPHRASE_CURE : backendCure;
-      return { cause: `\`pulumi stack export\` failed (${error})`, cure };
-    }
-  }
+const NO_PROVIDER = {
+  cause: "the cluster's AWS provider is neither deployed nor in the program so far",
+  cure: "Keep that provider in the program for this run.",
+};
+export const STILL_ENCRYPTED = {
+  cause: "Pulumi did not decrypt it",
+  cure: "Try `pulumi stack export --show-secrets`.",
+};
+
+/** Undefined where the states have no AWS provider of that URN. */
+export function awsProviderInputs(states: readonly ResourceState[], urn: string): Fields | undefined {
+  const versions = states.filter((state) => state.urn === urn && AWS_PROVIDER_TYPES.includes(state.type));
+  const provider = versions.find((state) => state.delete !== true) ?? versions[0];
+  return provider && decodeProperties(provider.inputs).fields;
 }
 
-export type Export = { readonly text: Buffer } | { readonly failure: Failure };
+function exportedIn(answer: PulumiAnswer, keeps: (type: string) => boolean): Exported {
+  if ("failure" in answer) return { failure: answer.failure };
+  // A wrapper script may print a notice before or after.
+  const { text } = answer;
+  const json = text.slice(Math.max(text.search(/^\uFEFF?\{/m), 0), text.lastIndexOf("}") + 1);
+  const found = snapshotIn(parseJson(json.trim()));
+  if (typeof found === "object")
+    return { snapshot: { ...found, states: found.states.filter(({ type }) => keeps(type)) } };
+  const cause = `the output of \`pulumi stack export\` ${found ? `cannot be used (${found})` : "is cut short, or is no state"}`;
+  return { failure: { cause, cure: "Run `pulumi stack export` to see what it prints, then try again." } };
+}
 
-const hasSucceeded = (outcome: CommandResult) => outcome.status === "exited" && outcome.code === 0;
+/** Starts at once. Of the resources, only the types that `keeps` wants stay in memory. */
+export function stackExportFrom(
+  ask: (flags: readonly string[]) => Promise<PulumiAnswer>,
+  keeps: (type: string) => boolean = () => true,
+): StackExport {
+  /** Tries once more after a failure that could pass, such as a backend's hiccup. */
+  const read = async (flags: readonly string[]) => {
+    const answer = await ask(flags);
+    const first = exportedIn(answer, keeps);
+    const isFinal = !first.failure || ("failure" in answer && answer.isFinal);
+    return isFinal ? first : exportedIn(await ask(flags), keeps);
+  };
+  const encrypted = read([]);
+  const decrypted = once(async () => ({ ...(await encrypted), ...(await read(["--show-secrets"])) }));
+  const decryptedIf = async (isNeeded: (states: Snapshot["states"]) => boolean): Promise<Exported> => {
+    const { snapshot } = await encrypted;
+    return snapshot && isNeeded(snapshot.states) ? decrypted() : encrypted;
+  };
+  return {
+    encrypted,
+    decrypted,
+    sufficient: once(() => decryptedIf((states) => withHiddenValues(readResources(states)).length > 0)),
+    async settingsOf(urn, planned) {
+      if (planned && !contains(planned, UNKNOWN) && !contains(planned, HIDDEN)) return { inputs: planned };
+      const { snapshot, failure } = await decryptedIf((all) => contains(awsProviderInputs(all, urn), HIDDEN));
+      const inputs = awsProviderInputs(snapshot?.states ?? [], urn) ?? planned;
+      if (!inputs) return { failure: failure ?? NO_PROVIDER };
+      if (!contains(inputs, HIDDEN)) return { inputs };
+      const { cause, cure } = failure ?? STILL_ENCRYPTED;
+      return { failure: { cause: `a setting of the AWS provider is secret, and ${cause}`, cure } };
+    },
+  };
+}
 
-/** Tries once more after a failure that could pass, such as a backend's hiccup. */
-export async function exportStack(
-  target: Target,
-  environment: Environment,
-  flags: readonly string[] = [],
-  signal?: AbortSignal,
-): Promise<Export> {
-  const { name, projectDirectory } = target;
-  const seconds = secondsIn(environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
-  // A backend without organisations knows a stack by its bare name.
-  const stack = name.length === 3 ? name.join("/") : String(name.at(-1));
-  const attempt = () =>
-    runCommand({
-      program: "pulumi",
-      args: ["stack", "export", "--stack", stack, "--non-interactive", ...flags],
-      cwd: projectDirectory,
-      env: { ...environment, PULUMI_SKIP_UPDATE_CHECK: "true" },
-      timeLimitMs: seconds * 1000,
-      maxBytes: MAX_MIB * 2 ** 20,
-      signal,
-    });
-  const first = await attempt();
-  const isFinal = hasSucceeded(first) || first.status === "missing" || first.status === "too-large";
-  const outcome = isFinal ? first : await attempt();
-  if (outcome.status === "exited" && outcome.code === 0) return { text: outcome.stdout };
-  return { failure: failureOf(outcome, seconds, environment, target) };
+/** `stack` is as Pulumi takes it; an empty name means the selected one. */
+export function exportStack(
+  stack: string,
+  setting: PulumiSetting,
+  keeps?: (type: string) => boolean,
+): StackExport {
+  return stackExportFrom(
+    (flags) => askPulumi("stack export", ["--stack", stack, "--non-interactive", ...flags], setting),
+    keeps,
+  );
 }

@@ -1,5 +1,5 @@
 import { ACCESS_TYPES } from "../../model/access/access-entry";
-import { namesAwsAuth } from "../../model/aws-auth/declaration";
+import { namesAwsAuth, releaseHoldsAwsAuth } from "../../model/aws-auth/declaration";
 import { isRelevantType, suggestsEks } from "../../model/stack/member";
 import { runsNodes } from "../../model/nodes/readers";
 import { kindOf, physicalNameOf } from "../../model/pulumi/inventory";
@@ -104,25 +104,14 @@ export function readEveryResource(list: readonly unknown[]): Resource[] {
   );
 }
 
-/** The resource list of a stack export or a checkpoint file; undefined for any other JSON. */
-export function resourceListOf(document: unknown): unknown[] | undefined {
-  if (!isRecord(document)) return undefined;
-  const { checkpoint, deployment } = document;
-  if (!isRecord(checkpoint) && !("deployment" in document)) return undefined;
-  // A stack that was never deployed has no deployment, or one without resources.
-  const state = (isRecord(checkpoint) ? checkpoint.latest : deployment) ?? {};
-  const resources = isRecord(state) ? (state.resources ?? []) : undefined;
-  return Array.isArray(resources) ? resources : undefined;
-}
-
 /** The properties through which nodes are traced to their role and cluster. */
 const TRACED_PROPERTY =
   /^(role|roles|tags?|name|spec|templateBody|kubernetesGroups|accessPolicies)$|(Role|Arn|Profile|Name)$|^(launch|mixed|userData)/;
 
 /** The resources in which a value that the verdict may depend on is still encrypted or masked. */
 export function withHiddenValues(resources: readonly Resource[]): Resource[] {
-  const declarations = resources.filter(namesAwsAuth);
   if (!resources.some(suggestsEks)) return [];
+  const declarations = resources.filter((one) => namesAwsAuth(one) || releaseHoldsAwsAuth(one));
   const providers = declarations.flatMap(({ provider }) => provider ?? []);
   const traced = resources.filter(
     ({ type }) => runsNodes(type) || ACCESS_TYPES.includes(type) || kindOf(type),

@@ -37,7 +37,7 @@ describe("audit PATH…", () => {
     );
   });
 
-  it("keeps the files' order, and every stack, in a folder that takes several threads", () => {
+  it("keeps the files' order, and every stack, in a large folder", () => {
     const names = Array.from({ length: 70 }, (_, i) => `${100 + i}.json`);
     const stateAt = (i) => (i % 10 === 3 ? "{" : stateOf(`team-${i}`, home({ name: `cluster-${i}` })));
     const report = audit([saveFolder(Object.fromEntries(names.map((name, i) => [name, stateAt(i)])))]);

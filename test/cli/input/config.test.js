@@ -18,7 +18,7 @@ const except = (match, reason = "moving") => ({
 
 describe("--config", () => {
   const CASES = [
-    ["an empty file", "", deletion, [1, "no-delete"]],
+    ["an empty object", {}, deletion, [1, "no-delete"]],
     ["a level as a string", { [NO_DELETE]: "advisory" }, deletion, [0, "warning no-delete"]],
     ["a level in an object", { [NO_DELETE]: { enforcementLevel: "disabled" } }, deletion, [0]],
     ["all", { all: "advisory" }, deletion, [0, "warning no-delete"]],
@@ -36,7 +36,7 @@ describe("--config", () => {
     ["version 2", { version: 2, policies: { [NO_DELETE]: "disabled" } }, deletion, [0]],
     ["a native exception", except(), deletion, [0, "excepted no-delete"]],
     ["an exception for another resource", except({ targets: [`${urn}2`] }), deletion, [1, "no-delete"]],
-    ["UTF-16", Buffer.from('\uFEFF{"all": "disabled"}\r\n', "utf16le"), deletion, [0]],
+    ["CRLF", '{"all": "disabled"}\r\n', deletion, [0]],
   ];
   for (const [name, config, preview, expected] of CASES) {
     it(`applies ${name}`, async () => assert.deepEqual(await outcomeOf(preview, { config }), expected));
@@ -63,6 +63,9 @@ describe("--config", () => {
     [{ version: 2, exceptions: { "a/\n": { reason: "x" } } }, /exceptions\."a\/\\n"\.match is missing/],
     ['{"all": "advisory",\n"\\u0061ll": "disabled"}', /key "all" is repeated on line 2/],
     [`{"${NO_DELETE}": {"exemptions": [{"stack": "{", "stack": "}"}]}}`, /key "stack" is repeated/],
+    [" \n", /It is empty/],
+    [Buffer.from('\uFEFF{"all": "disabled"}', "utf16le"), /in UTF-16 or starts with/],
+    ['\uFEFF{"all": "disabled"}', /byte order mark, and Pulumi refuses/],
     [[], /must be a JSON object/],
     ['{"all": "advisory",}', /not valid JSON/],
     ['\n{\r\n"all": "advisory"\r\n// planted\r\n}', /or trailing commas \(see line 4\)\.$/],

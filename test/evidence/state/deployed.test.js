@@ -1,5 +1,7 @@
 const assert = require("node:assert/strict");
 const { readDeployed } = require("../../../dist/policies/evidence/state/deployed");
+const { exportStack } = require("../../../dist/policies/evidence/state/stack-export");
+const { UNKNOWN } = require("../../../dist/policies/model/pulumi/value");
 const { useFakePrograms } = require("../../support/fake-program");
 const r = require("../../support/resources");
 
@@ -10,8 +12,9 @@ const DATA = r.dataOf({ mapRoles: [r.EC2("nodes")] });
 
 describe("reading the deployed state", () => {
   const fakes = useFakePrograms();
-  const read = (environment, name = ["acme", "infra", "prod"]) =>
-    readDeployed({ name }, { ...process.env, ...environment });
+  const exported = (variables, name = "acme/infra/prod") =>
+    exportStack(name, { environment: { ...process.env, ...variables } });
+  const read = (...args) => readDeployed(exported(...args), {});
   const serve = (text) => fakes.install("pulumi", fakes.printing(text));
 
   it("exports once, by the full name, and keeps only what matters", async () => {
@@ -22,7 +25,7 @@ describe("reading the deployed state", () => {
 
   it("passes an odd name as one argument", async () => {
     serve(exportOf([]));
-    await read({}, ["infra", "-a \"b'\n$(c)"]);
+    await read({}, "-a \"b'\n$(c)");
     assert.equal(fakes.calls()[0][3], "-a \"b'\n$(c)");
   });
 
@@ -30,6 +33,7 @@ describe("reading the deployed state", () => {
     ["no resources", '{"version":3,"deployment":{"manifest":{}}}'],
     ["no deployment", '{"version":3,"deployment":null}'],
     ["a notice first", `warning: a new version is out\n${exportOf([])}`],
+    ["a notice last", `${exportOf([])}\nwarning: a new version is out`],
     ["a BOM and CRLF", `\uFEFF${exportOf([]).replaceAll("\n", "\r\n")}`],
     [
       "pending operations",
@@ -45,6 +49,12 @@ describe("reading the deployed state", () => {
   for (const [name, stackWith] of Object.entries({
     data: (hide) => r.stack({ data: hide(DATA) }),
     kubeconfig: (hide) => r.stack({ provider: { kubeconfig: hide(r.kubeconfig("shop")) } }),
+    "value of the Helm Release that holds the map": (hide) => [
+      r.resource("kubernetes:helm.sh/v3:Release", "auth", {
+        values: hide({ roles: [] }),
+        resourceNames: { "ConfigMap/v1": ["kube-system/aws-auth"] },
+      }),
+    ],
     "role ARN": (hide) =>
       r.stack({ late: [r.managed("x", { inputs: { nodeRoleArn: hide(r.arnOf("x")) } })] }),
   })) {
@@ -86,11 +96,17 @@ describe("reading the deployed state", () => {
     ["prints other JSON", "echo '{}'", /is no state/, /pulumi stack export/],
     [
       "prints resources that are no list",
-      `echo '{"deployment":{"resources":7}}'`,
-      /is no state/,
+      `echo '{"version":3,"deployment":{"resources":7}}'`,
+      /no list of resources/,
       /pulumi stack export/,
     ],
-    ["never stops printing", "exec cat /dev/zero", /more than 400 MiB/, /Split/],
+    [
+      "is of a newer version",
+      `echo '{"version":5,"deployment":{}}'`,
+      /upgrade aws-auth-guard/,
+      /pulumi stack export/,
+    ],
+    ["never stops printing", "exec cat /dev/zero", /is over the .*\d+ MiB/, /Split/],
   ]) {
     it(`names the cause and cure when the export ${name}`, async () => {
       if (script) fakes.install("pulumi", script);
@@ -122,6 +138,43 @@ describe("reading the deployed state", () => {
       assert.equal(fakes.calls().length, 2);
     });
   }
+
+  it("tells a missing folder from a missing Pulumi", async () => {
+    serve(exportOf([]));
+    const setting = { environment: process.env, directory: `${fakes.dir}/absent` };
+    assert.equal((await exportStack("", setting).encrypted).failure.cause, "--cwd names no folder");
+  });
+
+  describe("an AWS provider's settings", () => {
+    const providerWith = (hide) => r.resource("pulumi:providers:aws", "aws", { token: hide("hunter2") });
+    const { urn } = providerWith(String);
+    const stackWith = (hide) => fakes.printing(exportOf([providerWith(hide), ...r.stack()]));
+    const serveSecret = (onDecrypt = stackWith(r.secret)) =>
+      fakes.install("pulumi", `case "$*" in *--show-secrets) ${onDecrypt};; *) ${stackWith(sealed)};; esac`);
+
+    it("are decrypted only when asked for, and stay out of the resources", async () => {
+      serveSecret();
+      const stack = exported();
+      const { deployed } = await readDeployed(stack, {});
+      assert.equal(fakes.calls().length, 1);
+      assert.deepEqual(await stack.settingsOf(urn), { inputs: { token: "hunter2" } });
+      assert.equal(deployed[0].inputs.token, undefined);
+    });
+
+    it("are this run's, unless some of those are unknown", async () => {
+      serveSecret();
+      const { settingsOf } = exported();
+      assert.deepEqual(await settingsOf(urn, { token: "new" }), { inputs: { token: "new" } });
+      assert.deepEqual(await settingsOf(urn, { token: UNKNOWN }), { inputs: { token: "hunter2" } });
+    });
+
+    it("are a failure where they stay encrypted, or the stack has no such provider", async () => {
+      serveSecret('echo "error: passphrase must be set" >&2; exit 255');
+      const { settingsOf } = exported();
+      assert.match((await settingsOf(urn)).failure.cure, /PULUMI_CONFIG_PASSPHRASE/);
+      assert.match((await settingsOf(`${urn}2`)).failure.cause, /neither deployed nor/);
+    });
+  });
 
   it("keeps credentials out of Pulumi's error", async () => {
     const error = "error: pul-hunter2 and hunter3 failed at postgres://me:hunter4@db/state?password=hunter5";
