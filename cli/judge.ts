@@ -115,6 +115,7 @@ export function reportOn(
     tool: TOOL,
     verdict: findings.some(({ level }) => level === "error") ? "blocked" : unblocked,
     input: { kind, file, stack: stack.join("/") || undefined },
+    offline: !evidence.sources && changes.every((change) => change.evidence.account.state === "unread"),
     policies: [...settings.options.keys()],
     findings,
     missing,

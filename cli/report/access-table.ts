@@ -82,6 +82,8 @@ export interface AccessTable {
   readonly action?: Step["action"];
   /** Whether `before` is the cluster's own map, rather than what the program declared. */
   readonly observed: boolean;
+  /** The evidence that the run called for, and that was not read. */
+  readonly unread?: readonly ("aws-auth" | "node classes" | "AWS")[];
   readonly secret: boolean;
   readonly principals: readonly Row[];
 }
@@ -269,6 +271,16 @@ function rowsOf(change: Change): Row[] {
   ].sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
 }
 
+function unreadIn({ evidence: { live, nodeClasses, account } }: Change): AccessTable["unread"] {
+  const sources = [
+    ["aws-auth", live],
+    ["node classes", nodeClasses],
+    ["AWS", account],
+  ] as const;
+  const unread = sources.filter(([, { state }]) => state === "unreadable").map(([name]) => name);
+  return unread.length > 0 ? unread : undefined;
+}
+
 export function accessTableOf(change: Change): AccessTable {
   const { cluster, map, evidence } = change;
   // Most of an audit's formats never show these.
@@ -281,6 +293,7 @@ export function accessTableOf(change: Change): AccessTable {
     mayBeReplaced: cluster.mayBeReplaced ? true : undefined,
     action: ACTION_ORDER.find((action) => map.steps.some((step) => step.action === action)),
     observed: evidence.live.state === "present" || evidence.live.state === "absent",
+    unread: unreadIn(change),
     secret: map.isSecret,
     get principals() {
       return rows();

@@ -26,6 +26,8 @@ export interface Report {
   readonly tool: { readonly name: string; readonly version: string };
   readonly verdict: "passed" | "blocked" | "incomplete";
   readonly input: { readonly kind: InputKind; readonly file?: string; readonly stack?: string };
+  /** Only files were read, so the verdict goes as far as they show. */
+  readonly offline: boolean;
   /** The policies that are enabled. */
   readonly policies: readonly string[];
   readonly findings: readonly ReportedFinding[];

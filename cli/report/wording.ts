@@ -39,18 +39,24 @@ export function levelCounts(findings: readonly ReportedFinding[]): string {
   return counts.join(", ");
 }
 
+/** Beside an error, or with something unread, that no row has changed proves nothing. */
+function leavesAccessAlone({ verdict, missing, findings, clusters }: Report): boolean {
+  const isSeen = missing.length === 0 && clusters.every(({ unread }) => !unread);
+  return verdict === "passed" && isSeen && findings.every(({ warningId }) => warningId !== undefined);
+}
+
 /** What follows the verdict: what was found, and who gains and loses access. */
 export function tallyOf(report: Report): Text {
-  const { findings, input, verdict, clusters, missing } = report;
+  const { findings, input, verdict, clusters, offline } = report;
   const what = say`${INPUTS[input.kind]}${input.stack ? say` of ${quoted(input.stack)}` : ""}`;
   if (verdict === "incomplete") return say`${what} lacks evidence.`;
+  const end = offline ? ", as far as the files show." : ".";
   const counts = levelCounts(findings);
-  const found = say`${counts || "no findings"} in ${what}.`;
-  if (isAuditReport(report) || clusters.length === 0) return found;
+  const found = say`${counts || "no findings"} in ${what}`;
+  if (isAuditReport(report) || clusters.length === 0) return say`${found}${end}`;
   const news = accessNews(report);
-  if (news) return counts ? say`${found} ${capitalise(news)}.` : say`${news} in ${what}.`;
-  // Beside an error, such as a replacement that shuts everyone out for a while, this would mislead.
-  return verdict === "passed" && missing.length === 0 ? say`${found} No one gains or loses access.` : found;
+  if (news) return counts ? say`${found}. ${capitalise(news)}${end}` : say`${news} in ${what}${end}`;
+  return say`${found}${leavesAccessAlone(report) ? ". No one gains or loses access" : ""}${end}`;
 }
 
 export function notesOf({ notes, clusters, missing }: Report): (Text | string)[] {

@@ -411,10 +411,19 @@ describe("the headline", () => {
   ];
   for (const [name, before, after, expected] of HEADLINES) {
     it(`tells of ${name}`, async () => {
-      const line = verdictLine(await judged(previewOf(before, after)), {});
+      const line = verdictLine({ ...(await judged(previewOf(before, after))), offline: false }, {});
       assert.equal(line.replaceAll(r.arnOf(""), "").replace(' of "infra/prod"', ""), expected);
     });
   }
+
+  it("goes only as far as the files show, where nothing else was read", async () => {
+    for (const document of [
+      previewOf(stack(), stack()),
+      previewOf(roles(), roles(ADMIN("a"))),
+      exportOf(stack()),
+    ])
+      assert.match(verdictLine(await judged(document), {}), /^Passed: .*, as far as the files show.$/);
+  });
 
   it("tells of a replaced cluster, and not of who gets into the new one", async () => {
     const creator = (flag) => ({

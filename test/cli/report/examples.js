@@ -7,15 +7,18 @@ const { audited, home, pool } = require("../audit/fleet");
 
 const people = (...entries) => r.stack({ roles: [r.EC2("nodes"), ...entries], late: [r.fargate("pods")] });
 
+/** As `preview` reports it. */
+const previewed = async (before, after) => ({ ...(await judged(previewOf(before, after))), offline: false });
+
 async function markdownOfRun() {
   const before = people(r.ADMIN("ops"), r.VIEWER("dev"));
   const after = people(r.ADMIN("sre"), { ...r.VIEWER("dev"), username: "developer" });
-  return FORMATS.markdown(await judged(previewOf(before, after)));
+  return FORMATS.markdown(await previewed(before, after));
 }
 
 async function textOfUnrelatedRun() {
   const bucket = r.resource("aws:s3/bucket:Bucket", "logs");
-  return FORMATS.text(await judged(previewOf(r.stack(), r.stack({ late: [bucket] }))), {});
+  return FORMATS.text(await previewed(r.stack(), r.stack({ late: [bucket] })), {});
 }
 
 async function textOfAudit() {

@@ -56,6 +56,7 @@ describe("the JSON report", () => {
       "tool",
       "verdict",
       "input",
+      "offline",
       "policies",
       "findings",
       "missing",
