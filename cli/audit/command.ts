@@ -25,14 +25,19 @@ async function audit(
   await checkDestinations(destinations, paths.concat(config ?? []));
   const settings = await readSettings(config);
   const own = destinations.flatMap(({ file }) => file ?? []).concat(config ?? []);
-  const readings = all ? await readEveryStack(filter) : await readStateFiles(paths, own);
+  const { readings, leftOut } = all
+    ? { readings: await readEveryStack(filter), leftOut: 0 }
+    : await readStateFiles(paths, own);
   if (readings.length === 0) throw misuse("These paths hold no state.");
   // A report must not overwrite a state that was found in a folder either.
   const found = readings.flatMap((reading) => ("cause" in reading ? [] : (reading.evidence.file ?? [])));
   await checkDestinations(destinations, found);
 
   const result = await assessFleet(readings, { settings, isStrict });
-  await deliver(resultOf(result), destinations);
+  await deliver(
+    resultOf({ ...result, report: { ...result.report, filesLeftOut: leftOut || undefined } }),
+    destinations,
+  );
 }
 
 export function define(command: Command): void {

@@ -9,7 +9,7 @@ import { recognise } from "../input/recognise";
 import { readText, UnreadableFile } from "../input/text";
 import type { FleetStack } from "./join";
 import type { Unreadable } from "./report/report";
-import { findStateFiles } from "./state-files";
+import { findStateFiles, type Found } from "./state-files";
 
 export interface AuditedStack extends FleetStack, Pick<Snapshot, "time"> {
   readonly evidence: Input;
@@ -46,9 +46,17 @@ export function stackIn(text: string, { file }: Pick<Input, "file">): AuditedSta
   return `it is ${what}, not a stack's state; give it to \`aws-auth-guard check\``;
 }
 
-async function readStateFile(file: string): Promise<Reading> {
+/** An empty file may be an export that failed. */
+const resemblesState = (text: string) => !/\S/.test(text) || /"(deployment|checkpoint)"\s*:/.test(text);
+
+/** Undefined for a file that is left out. */
+async function readStateFile({ file, cause, isLeftOut, mayBeOther }: Found): Promise<Reading | undefined> {
+  if (isLeftOut) return undefined;
+  if (cause !== undefined) return { file, cause };
   try {
-    const stack = stackIn(await readText(file), file === "-" ? {} : { file });
+    const text = await readText(file);
+    if (mayBeOther && !resemblesState(text)) return undefined;
+    const stack = stackIn(text, file === "-" ? {} : { file });
     return typeof stack === "string" ? { file, cause: stack } : stack;
   } catch (error) {
     if (error instanceof UnreadableFile) return { file, cause: error.reason };
@@ -57,12 +65,18 @@ async function readStateFile(file: string): Promise<Reading> {
 }
 
 /** `own` are the command's configuration and reports, which may lie among the states. */
-export async function readStateFiles(paths: readonly string[], own: readonly string[]): Promise<Reading[]> {
+export async function readStateFiles(
+  paths: readonly string[],
+  own: readonly string[],
+): Promise<{ readings: Reading[]; leftOut: number }> {
   const ownFiles = new Set(own.map((file) => resolve(file)));
   const readings: Reading[] = [];
-  for (const { file, cause } of findStateFiles(paths)) {
-    const reading = cause === undefined ? await readStateFile(file) : { file, cause };
-    if (!("cause" in reading && ownFiles.has(resolve(file)))) readings.push(reading);
+  let leftOut = 0;
+  for (const found of findStateFiles(paths)) {
+    const reading = await readStateFile(found);
+    if (ownFiles.has(resolve(found.file)) && (!reading || "cause" in reading)) continue;
+    if (reading) readings.push(reading);
+    else leftOut++;
   }
-  return readings;
+  return { readings, leftOut };
 }

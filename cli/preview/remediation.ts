@@ -48,16 +48,18 @@ export async function remediatePreview(
   refreshed: { has(urn: string): boolean },
   judge: { levels: ReadonlyMap<string, Level>; pipeline: Pipeline; configuration: Configuration },
 ): Promise<Previewed> {
-  const [thaws, keeps] = [noReplace, nodeRolesMapped].map(
+  const [makesMutable, keepsEntries] = [noReplace, nodeRolesMapped].map(
     ({ name }) => judge.levels.get(name) === "remediate",
   );
-  if (!thaws && !keeps) return previewed;
+  if (!makesMutable && !keepsEntries) return previewed;
   const { run, everyPlanned } = previewed;
-  const thawed = previewed.planned
-    .filter((resource) => thaws && needsMutability(resource, previewed.planned, run.environment))
+  const madeMutableUrns = previewed.planned
+    .filter((resource) => makesMutable && needsMutability(resource, previewed.planned, run.environment))
     .map(({ urn }) => urn);
-  const planned = new Map(withMutableProviders(previewed.planned, thawed).map((one) => [one.urn, one]));
-  const remediated = new Map<string, readonly string[]>(thawed.map((urn) => [urn, []]));
+  const planned = new Map(
+    withMutableProviders(previewed.planned, madeMutableUrns).map((one) => [one.urn, one]),
+  );
+  const remediated = new Map<string, readonly string[]>(madeMutableUrns.map((urn) => [urn, []]));
 
   // The pack is not told the engine's steps either, so the remedy is chosen without those that it may alter.
   const engineSteps = new Map(run.engineSteps);
@@ -71,17 +73,17 @@ export async function remediatePreview(
   );
   const changes = await Promise.all(
     subjects.map((subject) =>
-      judge.pipeline.changeOf(subject, judge.configuration, keeps ? needsOfRemedy : () => ({})),
+      judge.pipeline.changeOf(subject, judge.configuration, keepsEntries ? needsOfRemedy : () => ({})),
     ),
   );
   for (const change of changes.filter((one) => one !== undefined)) {
-    const remedy = keeps ? mapRemedyOf(change) : undefined;
+    const remedy = keepsEntries ? mapRemedyOf(change) : undefined;
     const declaration = remedy?.declaration ?? change.map.declaration;
     const resource = declaration && planned.get(declaration.resource.urn);
     if (!resource) continue;
     if (remedy) remediated.set(resource.urn, remedy.kept);
     const providerUrn = String(resource.provider?.urn);
-    if (remedy?.mapRoles === undefined && !thawed.includes(providerUrn)) continue;
+    if (remedy?.mapRoles === undefined && !madeMutableUrns.includes(providerUrn)) continue;
     planned.set(resource.urn, { ...resource, inputs: declaration.resource.inputs });
     const isFirm = change.plan.run.engineSteps?.has(resource.urn);
     const step = isFirm ? undefined : stepFor(change, declaration, refreshed.has(providerUrn));

@@ -1,6 +1,7 @@
 // Runs the rules on one Change, and applies exemptions and the override to what they find.
 import type { Configuration } from "../config/configuration";
 import { exemptionFor } from "../config/exemptions";
+import { OVERRIDE_VARIABLE, overrideReason } from "../config/override";
 import { type Finding, findingOf, type Problem } from "../findings/finding";
 import { arnOfPrincipal, clusterName } from "../findings/names";
 import { distinct, joined, quoted, say } from "../findings/text";
@@ -12,7 +13,6 @@ import type { Check, Rule } from "../rules/rule";
 import { excuseFor } from "./excuse";
 import { failureOf } from "./failure";
 
-export const OVERRIDE_VARIABLE = "AWS_AUTH_GUARD_OVERRIDE";
 const MAX_PER_WARNING = 10;
 
 function run(check: Check, change: Change, configuration: Configuration): Problem[] {
@@ -50,7 +50,9 @@ function rule(
 ): (Finding | Problem)[] {
   const applied = change.plan.scope.of === "role" ? checkRole : check;
   if (!applied || !configuration.isEnabled(name)) return [];
-  const override = isAudit(change) ? undefined : change.plan.run.environment[OVERRIDE_VARIABLE]?.trim();
+  const override = isAudit(change)
+    ? undefined
+    : overrideReason(change.plan.run.environment[OVERRIDE_VARIABLE]);
   return run(applied, change, configuration).map((problem) => {
     const arns = (problem.principals ?? []).map((principal) => arnOfPrincipal(change, principal));
     const exemption = exemptionFor(configuration.exemptionsFrom(name), change.cluster.names, arns);

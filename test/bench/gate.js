@@ -5,6 +5,8 @@ const { startRig } = require("../rig");
 const { alternate, header, row } = require("./measure");
 const { preview } = require("./previews");
 
+const BOUND = 1.25;
+
 async function benchGate({ rounds = 15 }) {
   const rig = await startRig("full", { isStock: true });
   try {
@@ -19,11 +21,12 @@ async function benchGate({ rounds = 15 }) {
         assert.equal(result.clusters[0].observed, true, "The gate did not read the cluster.");
       },
     });
-    header("Rounds", "pulumi preview", "aws-auth-guard preview", "Ratio");
+    header("Rounds", "pulumi preview", "aws-auth-guard preview", "Ratio", "Bound");
     row(
       rounds,
       ...["bare", "gate"].map((name) => `${times.of(name).toFixed(2)} s`),
       times.ratio("gate", "bare"),
+      BOUND,
     );
   } finally {
     await rig.stop();

@@ -41,6 +41,7 @@ verdicts("configuration", [
     BLOCK,
   ],
   ["an override without a reason", overriding(" ", true), BLOCK],
+  ...["false", "0", "$(REASON)"].map((value) => [`an override of ${value}`, overriding(value, true), BLOCK]),
   ...["prod", "infra/prod", "acme/infra/prod"].map((name) => [
     `an exemption for ${name}`,
     exempt({ stack: name }),

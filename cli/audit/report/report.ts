@@ -13,6 +13,8 @@ export interface Unreadable {
 export interface AuditReport extends Pick<Report, "version" | "tool" | "verdict"> {
   readonly stacks: readonly Report[];
   readonly unreadable: readonly Unreadable[];
+  /** How many files in the folders are no states, or not current ones. Absent for none. */
+  readonly filesLeftOut?: number;
 }
 
 export interface StackOnCluster {

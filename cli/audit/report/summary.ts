@@ -149,7 +149,10 @@ export function auditNotes({ report, notes }: Audit): Part[] {
   const own = report.stacks.flatMap((stack) =>
     stack.notes.filter((note) => !notes.includes(note)).map((note) => say`${stackName(stack)}: ${note}`),
   );
-  return distinct([...notes, ...own]);
+  const leftOut = report.filesLeftOut
+    ? `Files left out: ${report.filesLeftOut} (they are no states, or are a backend's history and backups).`
+    : [];
+  return distinct([...notes, ...own].concat(leftOut));
 }
 
 /** What follows the verdict: "1 error in 3 stacks. 2 clusters: 1 with a fault, 1 ok." */

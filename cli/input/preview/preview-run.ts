@@ -21,7 +21,7 @@ export interface PreviewedRun {
 }
 
 /** All that a run does to one resource. */
-interface History {
+interface Transition {
   readonly old?: RawFields;
   readonly new?: RawFields;
   readonly step?: EngineStep;
@@ -31,7 +31,7 @@ interface History {
 const urnOf = (state: RawFields) => String(state.urn);
 const providerUrnOf = ({ provider }: RawFields) => String(provider).replace(/::[^:]*$/, "");
 const holdsAwsAuth = (state: RawFields) => readResources([state]).some(namesAwsAuth);
-const kept = (state: RawFields): History => ({
+const kept = (state: RawFields): Transition => ({
   old: state,
   new: state,
   step: { action: "same", reasons: [] },
@@ -76,7 +76,7 @@ function liveIn({ type, outputs }: RawFields): Live | undefined {
     : { state: "present", data, metadata: isFields(metadata) ? metadata : undefined };
 }
 
-function historyOf(steps: readonly PreviewStep[], stored: RawFields | undefined): History {
+function transitionOf(steps: readonly PreviewStep[], stored: RawFields | undefined): Transition {
   const unrefreshed = steps.find(({ op }) => op === "refresh")?.old;
   const acting = steps.filter(({ op }) => op !== "refresh");
   if (acting.length === 0) return unrefreshed ? kept(unrefreshed) : {};
@@ -134,7 +134,7 @@ function defaultProviders(states: readonly RawFields[], config: RawFields): RawF
 }
 
 /** A step is printed while it runs, so its new outputs may or may not be there. The model needs none. */
-function plannedState({ old, new: next }: History): RawFields[] {
+function plannedState({ old, new: next }: Transition): RawFields[] {
   if (!next) return [];
   const candidates = [next.outputs, old?.outputs, next.inputs];
   const found = candidates.find((fields) => isRecord(fields) && Object.keys(fields).length > 0);
@@ -155,11 +155,11 @@ export function withDefaultProviders(preview: Preview): Preview {
   return { ...preview, steps: [...steps, ...preview.steps] };
 }
 
-function historiesIn(
+function transitionsIn(
   preview: Preview,
   state: readonly unknown[],
   isWanted: (type: string) => boolean,
-): History[] {
+): Transition[] {
   const isRelevant = (item: RawFields | undefined) => isWanted(String(item?.type));
   const current = state.filter(isRecord).filter((item) => isRelevant(item) && item.delete !== true);
   const stored = new Map(current.map((item) => [urnOf(item), item]));
@@ -169,27 +169,34 @@ function historiesIn(
   // An aliased resource is refreshed and deleted under its old URN.
   const byResource = groupBy(steps, (step) => (step.old ? urnOf(step.old) : step.urn));
 
-  const histories = [...byResource].flatMap(([urn, group]): History[] => {
+  const transitions = [...byResource].flatMap(([urn, group]): Transition[] => {
     const { own, leftovers } = splitLeftovers(group);
-    const history = historyOf(own, stored.get(urn));
-    if (history.old ?? history.new) stored.delete(urn);
-    return [history, ...leftovers.map((old) => ({ old }))];
+    const transition = transitionOf(own, stored.get(urn));
+    if (transition.old ?? transition.new) stored.delete(urn);
+    return [transition, ...leftovers.map((old) => ({ old }))];
   });
-  return [...histories, ...[...stored.values()].filter((item) => item.pendingReplacement !== true).map(kept)];
+  return [
+    ...transitions,
+    ...[...stored.values()].filter((item) => item.pendingReplacement !== true).map(kept),
+  ];
 }
 
 /** `state` is the stack's export, where there is one. It holds the resources that no step mentions. */
 export function readRun(preview: Preview, state: readonly unknown[] = []): PreviewedRun {
-  const histories = historiesIn(preview, state, isRelevantType);
-  const every = once(() => historiesIn(preview, state, () => true));
+  const transitions = transitionsIn(preview, state, isRelevantType);
+  const every = once(() => transitionsIn(preview, state, () => true));
   return {
-    deployed: readResources(histories.flatMap(({ old }) => old ?? [])),
-    planned: readResources(histories.flatMap(plannedState)),
+    deployed: readResources(transitions.flatMap(({ old }) => old ?? [])),
+    planned: readResources(transitions.flatMap(plannedState)),
     everyDeployed: () => readEveryResource(every().flatMap(({ old }) => old ?? [])),
     everyPlanned: () => readEveryResource(every().flatMap(plannedState)),
-    engineSteps: new Map(histories.flatMap((h) => (h.new && h.step ? [[urnOf(h.new), h.step]] : []))),
+    engineSteps: new Map(
+      transitions.flatMap((one) => (one.new && one.step ? [[urnOf(one.new), one.step]] : [])),
+    ),
     refreshed: new Map(
-      histories.flatMap((h) => (h.new && h.refreshed ? [[providerUrnOf(h.new), h.refreshed]] : [])),
+      transitions.flatMap((one) =>
+        one.new && one.refreshed ? [[providerUrnOf(one.new), one.refreshed]] : [],
+      ),
     ),
   };
 }

@@ -23,13 +23,13 @@ function secretTextsOf(type: string, inputs: Properties, outputs: Properties): s
   const name = outputs.secrets.includes("arn")
     ? physicalNameOf({ urn: "", type, inputs: inputs.fields })
     : undefined;
-  const sealed = outputs.secrets.filter(
+  const encrypted = outputs.secrets.filter(
     (key) => outputs.fields[key] === HIDDEN && !inputs.secrets.includes(key),
   );
   return [
     ...inputs.secretTexts,
     ...outputs.secretTexts,
-    ...sealed.flatMap((key) => stringsIn(inputs.fields[key])),
+    ...encrypted.flatMap((key) => stringsIn(inputs.fields[key])),
     ...(name ? [name] : []),
   ];
 }

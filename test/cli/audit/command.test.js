@@ -29,7 +29,15 @@ describe("audit PATH…", () => {
     const name = saveFolder(files);
     fs.symlinkSync("..", path.join(folder, name, "b/loop"));
     const { code, stderr, ...report } = audit([name, `./${name}/a.json`]);
-    assert.deepEqual(Object.keys(report), ["version", "tool", "verdict", "stacks", "unreadable", "clusters"]);
+    assert.deepEqual(Object.keys(report), [
+      "version",
+      "tool",
+      "verdict",
+      "stacks",
+      "unreadable",
+      "filesLeftOut",
+      "clusters",
+    ]);
     assert.deepEqual([code, filesOf(report), report.unreadable], [1, ["a.json", "b/c.json.gz"], []]);
     assert.equal(
       stderr,
@@ -73,6 +81,53 @@ describe("audit PATH…", () => {
         [0, ".pulumi/stacks/legacy.json", ".pulumi/stacks/pools/prod.json.gz"],
       );
     }
+  });
+
+  const backend = { ".pulumi/meta.yaml": "", ".pulumi/stacks/platform/prod.json": checkpointOf(platform) };
+  for (const [place, files, leftOut] of [
+    ["in a second backend further down", { ...backend, "team/.pulumi/stacks/pools/prod.json": broken }, 1],
+    ["beside a .pulumi folder", { ...backend, "pools.json": broken, "tsconfig.json": "{ // no state\n}" }, 2],
+    [
+      "beside folders named stacks and history",
+      { "stacks/a.json": platform, "history/a.txt": "", "b.json": broken },
+      1,
+    ],
+    ["in a folder of one's own named history", { "stacks/a.json": platform, "history/b.json": broken }],
+    ["with a name in capitals", { "a.json": platform, "PROD.JSON": broken }],
+    [
+      "in a backend that was copied under another name",
+      {
+        "stacks/platform.json": platform,
+        "stacks/pools.json": broken,
+        "history/pools/pools-1700000000000000000.checkpoint.json": healthy,
+        "history/pools/pools-1700000000000000000.history.json": {},
+        "backups/pools/pools.1700000000000000000.json": healthy,
+        "locks/pools/0b9f6d3c-7f0e-4c57-9a11-2f6a3d1c8e44.json": {},
+      },
+      4,
+    ],
+  ]) {
+    it(`finds a faulty state ${place}, and counts the files that it leaves out`, () => {
+      const { code, stacks, unreadable, filesLeftOut } = audit([saveFolder(files)]);
+      assert.deepEqual([code, stacks.length, unreadable, filesLeftOut], [1, 2, [], leftOut]);
+    });
+  }
+
+  it("says in text how many files it left out", () => {
+    assert.match(gate(["audit", saveFolder(backend)]).stdout, /^Files left out: 1 /m);
+  });
+
+  it("names a state that is too large for memory, and judges the others", () => {
+    const filler = Array.from({ length: 400_000 }, (_, i) => ({
+      urn: `urn:${i}`,
+      type: "a:b:C",
+      inputs: { a: [{}] },
+    }));
+    const files = { "a.json": platform, "big.json": stateOf("big", filler), "c.json": broken };
+    const env = { NODE_OPTIONS: "--max-old-space-size=48" };
+    const { code, stacks, unreadable } = audit([saveFolder(files)], { env });
+    assert.deepEqual([code, stacks.length, path.basename(unreadable[0].file)], [1, 2, "big.json"]);
+    assert.match(unreadable[0].cause, /that fit in Node's memory .*--max-old-space-size/);
   });
 
   it("gives a cause for each file that is no state, and exits 2 unless there is a fault", () => {

@@ -88,6 +88,16 @@ describe("files as people save them", () => {
   });
 });
 
+/** What `ConvertTo-Json -Depth` makes of a value. */
+function flattened(value, depth) {
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value);
+  if (depth < 0 && Array.isArray(value)) return value.map((item) => flattened(item, depth)).join(" ");
+  if (depth < 0) return `@{${entries.map(([key]) => `${key}=planted`).join("; ")}}`;
+  const inner = entries.map(([key, item]) => [key, flattened(item, depth - 1)]);
+  return Array.isArray(value) ? inner.map(([, item]) => item) : Object.fromEntries(inner);
+}
+
 describe("files that cannot be judged", () => {
   const failed = { ...preview, diagnostics: [{ severity: "error", message: "planted" }] };
   const CASES = [
@@ -134,6 +144,17 @@ describe("files that cannot be judged", () => {
     ],
     ["a step of an unknown kind", SAMPLES.preview[0].replace('"update"', '"rewrite"'), /a newer kind/],
     ["a state with a stray item", exportOf([7]), /no URN or type/],
+    ...[0, 5, "3", null].map((version) => [
+      `a state of version ${JSON.stringify(version)}`,
+      { ...exportOf(broken), version },
+      /its version is none that this guard knows/,
+    ]),
+    ...[2, 3, 4].map((depth) => [
+      `a state that PowerShell has flattened at depth ${depth}`,
+      flattened(exportOf(broken), depth),
+      /ConvertTo-Json/,
+    ]),
+    ["a preview that PowerShell has flattened", flattened(preview, 4), /not as Pulumi writes.*as it is/],
     ["two previews", SAMPLES.preview[0].repeat(2), /several previews/],
   ];
   for (const [name, document, cause] of CASES) {
