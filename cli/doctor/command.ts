@@ -3,7 +3,6 @@ import type { Command } from "commander";
 import { Configuration } from "../../policies/config/configuration";
 import { diagnose } from "./diagnosis";
 import { Pipeline } from "../../policies/pipeline/pipeline";
-import { liveReader } from "../../policies/evidence/cluster/kubectl";
 import { shownClusterName } from "../../policies/findings/names";
 import { quote } from "../../policies/findings/quote";
 import { say, type Text } from "../../policies/findings/text";
@@ -34,11 +33,11 @@ async function changesIn(
   configuration: Configuration,
   wanted: string | undefined,
 ): Promise<readonly Change[]> {
-  const { subject, sources, projectDirectory, language } = evidence;
-  const read = liveReader(process.env, projectDirectory);
+  const { subject, sources, language } = evidence;
+  const live = sources?.live;
   const pipeline = new Pipeline({
     ...sources,
-    live: (settings, options) => read(settings, { ...options, isForRepair: true }),
+    live: live && ((settings, options) => live(settings, { ...options, isForRepair: true })),
   });
   const subjects = auditOf("audited" in subject ? subject.audited : [], {
     environment: process.env,

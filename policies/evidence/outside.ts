@@ -1,26 +1,23 @@
 // Everything that is read from outside the stack: the cluster, through kubectl, and its AWS account.
-import type { Environment } from "../model/pulumi/run";
-import { type AccountReader, accountReader } from "./account";
-import type { SettingsOf } from "./account/identity";
-import { type ClusterReaders, clusterReaders } from "./cluster/kubectl";
+import { once } from "../model/pulumi/group-by";
+import type { AccountReader, Surroundings } from "./account";
+import { type ClusterReaders, clusterReaders, type SignIns } from "./cluster/kubectl";
 
 export type { ProviderSettings, SettingsOf } from "./account/identity";
-
-export interface Surroundings {
-  readonly environment: Environment;
-  readonly projectDirectory?: string;
-  /** Without it, AWS is asked only as the environment's own identity, which is right for a saved file. */
-  readonly settingsOf?: SettingsOf;
-}
 
 export interface OutsideSources extends ClusterReaders {
   readonly account: AccountReader;
 }
 
-/** No reader rejects, and none starts anything until it is called. */
-export function outsideSources({ environment, projectDirectory }: Surroundings): OutsideSources {
-  return {
-    ...clusterReaders(environment, projectDirectory),
-    account: accountReader(environment, projectDirectory),
-  };
+/**
+ * No reader rejects, and none starts or loads anything until it is called. The `kubeconfig` that `account`
+ * gives signs in as the same identity only through the `live` and `nodeClasses` that come with it.
+ */
+export function outsideSources(surroundings: Surroundings): OutsideSources {
+  const signIns: SignIns = new Map();
+  const reader = once(() =>
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most runs never ask AWS, and must not load its SDK.
+    (require("./account") as typeof import("./account")).accountReader(surroundings, signIns),
+  );
+  return { ...clusterReaders(surroundings, signIns), account: (query) => reader()(query) };
 }

@@ -1,12 +1,17 @@
 import type { PolicyResource, ResourceValidationArgs } from "@pulumi/policy";
-import { decodeProperties, neededOf } from "../evidence/state/decode";
+import { decodeProperties, neededOf, withoutCredentials } from "../evidence/state/decode";
 import { isRelevantType } from "../model/stack/member";
 import type { Resource } from "../model/pulumi/resource";
 import { unproxied } from "./sdk-internals";
 
-function propertiesOf({ type, props }: { type: string; props: object }) {
-  return neededOf(type, decodeProperties(unproxied(props)).fields);
+interface Typed {
+  readonly type: string;
+  readonly props: object;
 }
+
+const fieldsOf = ({ type, props }: Typed) =>
+  decodeProperties(withoutCredentials(type, unproxied(props))).fields;
+const propertiesOf = (resource: Typed) => neededOf(resource.type, fieldsOf(resource));
 
 function common({ urn, type, opts, provider }: ResourceValidationArgs | PolicyResource) {
   return {
@@ -70,7 +75,7 @@ export function readStack(
 export function readWhole(resource: PolicyResource): Resource {
   return {
     ...common(resource),
-    inputs: decodeProperties(unproxied(resource.props)).fields,
+    inputs: fieldsOf(resource),
     propertyDependencies: sourcesOf(resource),
     isComponent: !resource.provider,
   };

@@ -15,7 +15,10 @@ import { findingsIn } from "./findings";
 
 /** Where evidence comes from, besides the stack. Without a reader, that evidence stays unread. */
 export interface Sources {
-  readonly live?: (settings: LiveQuery["settings"], options: { asksRights: boolean }) => Promise<Live>;
+  readonly live?: (
+    settings: LiveQuery["settings"],
+    options: { asksRights: boolean; isForRepair?: boolean },
+  ) => Promise<Live>;
   readonly nodeClasses?: (settings: LiveQuery["settings"]) => Promise<LiveNodeClasses>;
   readonly account?: (query: AccountQuery) => Promise<AccountEvidence>;
   /** What is at hand without asking, such as what a refresh found. */

@@ -12,7 +12,8 @@ async function benchAws({ rounds = 5 }) {
   const rig = await startRig("light", { isStock: true });
   try {
     const stack = await rig.newStack();
-    const [aws] = await Promise.all([stack.useAws(), stack.deploy(platform, DEPLOYED)]);
+    const { aws } = stack;
+    await stack.deploy(platform, DEPLOYED);
     const run = runner(() => stack, DEPLOYED);
     const previewOf = (changes) => async () => {
       aws.reset();

@@ -8,6 +8,7 @@ const { readSavedFile } = require("../../dist/cli/input/recognise");
 const { readSettings } = require("../../dist/cli/input/config");
 const { EXIT_CODES } = require("../../dist/cli/report/report");
 const { temporaryFolder } = require("../rig/cleanup");
+const { NO_REAL_AWS } = require("../support/no-real-aws");
 const { ROOT } = require("../support/resources");
 
 const MAIN = path.resolve(__dirname, "../../dist/cli/main.js");
@@ -18,7 +19,7 @@ function gate(args, { input = "", env, cwd = folder, ...options } = {}) {
   const settings = {
     input,
     cwd,
-    env: { PATH: "", ...env },
+    env: { PATH: "", ...NO_REAL_AWS, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 26,
     ...options,

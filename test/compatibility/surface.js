@@ -95,7 +95,7 @@ function surfaceOf(root) {
       [path.join(root, manifest.bin["aws-auth-guard"]), ...line.split(" ").filter(Boolean)],
       {
         cwd: dir,
-        env: { PATH: dir, ...env },
+        env: { PATH: dir, AWS_EC2_METADATA_DISABLED: "true", ...env },
         input: JSON.stringify(FILES["blocked.json"]),
         encoding: "utf8",
       },

@@ -1,4 +1,4 @@
-// A cluster that is split over stacks, with the real engine and the real AWS CLI against moto.
+// A cluster that is split over stacks, with the real engine and the rig's AWS.
 const assert = require("node:assert/strict");
 const { assertVerdict, previewGate } = require("../cli/on-rig");
 const { startRig } = require("../rig");
@@ -18,8 +18,9 @@ describe("a cluster that is split over stacks", function () {
     rig = await startRig("light");
     core = await rig.newStack();
     pools = await rig.newStack({ beside: core, project: "pools" });
-    [aws] = await Promise.all([core.useAws(), core.deploy(platform, CORE)]);
-    await Promise.all([pools.useAws(), pools.deploy(platform, POOLS)]);
+    ({ aws } = core);
+    await core.deploy(platform, CORE);
+    await pools.deploy(platform, POOLS);
     [instance] = await aws.addInstances(arnOf("karpenter"), { cluster: "shop" });
   });
   beforeEach(() => aws.reset());

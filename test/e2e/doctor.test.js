@@ -230,7 +230,7 @@ describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
 
     it("restores the roles of nodes that only AWS knows", async () => {
       healthy = await mapped();
-      const aws = await stack.useAws();
+      const { aws } = stack;
       const [karpenter, batch] = [`${ACCOUNT}:role/karpenter`, `${ACCOUNT}:role/batch`];
       await aws.addInstances(karpenter);
       await aws.addManagedGroup("batch", batch);

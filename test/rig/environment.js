@@ -32,12 +32,10 @@ function awsCommand(token) {
     kind: "ExecCredential",
     status: { token },
   };
-  // RIG_AWS_CLI is the real one, which only a stack that has called `useAws()` is given.
   return `case "$*" in
   --version) echo aws-cli/2.15.0 ;;
   *"eks get-token"*) echo ${quote(JSON.stringify(credential))} ;;
-  *) [ -n "$RIG_AWS_CLI" ] && exec "$RIG_AWS_CLI" "$@"
-     echo "The rig's aws cannot do: $*" >&2; exit 1 ;;
+  *) echo "The rig's aws cannot do: $*" >&2; exit 1 ;;
 esac`;
 }
 
@@ -94,6 +92,7 @@ function createEnvironment(dir, options) {
     AWS_CONFIG_FILE: path.join(dir, "config/aws"),
     AWS_SHARED_CREDENTIALS_FILE: path.join(dir, "config/aws"),
     AWS_EC2_METADATA_DISABLED: "true",
+    no_proxy: [process.env.no_proxy ?? process.env.NO_PROXY ?? [], "127.0.0.1"].flat().join(","),
     PULUMI_HOME: home,
     PULUMI_CONFIG_PASSPHRASE: "rig",
     PULUMI_SKIP_UPDATE_CHECK: "true",

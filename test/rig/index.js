@@ -4,7 +4,6 @@ const { once } = require("node:events");
 const fs = require("node:fs");
 const http = require("node:http");
 const path = require("node:path");
-const { startMoto } = require("./aws/moto");
 const { temporaryFolder } = require("./cleanup");
 const { startApiServers } = require("./clusters/api-servers");
 const { FileCluster } = require("./clusters/file-cluster");
@@ -34,9 +33,7 @@ async function startRig(setting, { isStock = false, ...choices } = {}) {
   const env = createEnvironment(dir, { tools, clustersFolder, token: tokens.admin, isStock });
   const deadEnd = await startDeadEnd();
   const clusters = await START_CLUSTERS[setting]({ binaries: tools, dir: clustersFolder, tokens });
-  let moto;
   const shared = {
-    moto: () => (moto ??= startMoto()),
     setting,
     dir,
     env,
@@ -64,10 +61,6 @@ async function startRig(setting, { isStock = false, ...choices } = {}) {
       } finally {
         deadEnd.stop();
         await clusters.stop();
-        await moto?.then(
-          ({ stop }) => stop(),
-          () => {},
-        );
         remove();
       }
     },

@@ -14,9 +14,6 @@ const { eksPlugin } = require("./providers/eks-plugin");
 const { kubernetesProvider } = require("./providers/kubernetes");
 const { serveProvider } = require("./providers/serve");
 
-/** The AwsAccount of each EksService that a stack has asked for. */
-const accounts = new WeakMap();
-
 class Stack {
   #rig;
   #root;
@@ -31,6 +28,7 @@ class Stack {
     this.name = name;
     this.dir = path.join(this.#root, project);
     this.eks = beside?.eks ?? new EksService(rig.clusters);
+    this.aws = beside?.aws;
     this.env = {
       ...rig.env,
       PWD: this.dir,
@@ -40,6 +38,8 @@ class Stack {
   }
 
   async init() {
+    this.aws ??= await AwsAccount.start(this.eks);
+    Object.assign(this.env, this.aws.env);
     fs.cpSync(path.join(__dirname, "kit"), path.join(this.dir, "kit"), { recursive: true });
     fs.symlinkSync(this.#rig.tools.packages, path.join(this.dir, "node_modules"));
     fs.writeFileSync(
@@ -52,15 +52,6 @@ class Stack {
     this.write("");
     await this.#serveProviders();
     await this.#pulumiOrThrow(["stack", "init", this.name]);
-  }
-
-  /** Gives this stack's commands the real AWS CLI, and an AwsAccount for it that mirrors what is deployed. */
-  async useAws() {
-    const moto = await this.#rig.moto();
-    if (!accounts.has(this.eks)) accounts.set(this.eks, AwsAccount.start(this.eks, moto));
-    this.aws = await accounts.get(this.eks);
-    Object.assign(this.env, this.aws.env);
-    return this.aws;
   }
 
   /** Writes Pulumi.yaml, with any further `settings`. */
@@ -165,7 +156,7 @@ class Stack {
   async close() {
     this.#providers.forEach((provider) => provider.stop());
     if (this.#ownsAccount) {
-      (await accounts.get(this.eks))?.stop();
+      this.aws?.stop();
       await this.eks.deleteAllClusters();
     }
     fs.rmSync(this.#root, { recursive: true, force: true });

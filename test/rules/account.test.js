@@ -192,17 +192,18 @@ verdicts("the account", [
 ]);
 
 describe("the question to AWS", () => {
-  it("has the cluster's identity, and the region and profile of the stack's provider", async () => {
+  it("has the cluster's identity, and the stack's provider without its credentials", async () => {
     const aws = r.resource("pulumi:providers:aws", "west", {
       region: "us-west-2",
       profile: "platform",
       secretKey: "hunter2",
     });
     const { queries } = await runPolicies(dropping({}, { cluster: { provider: aws }, late: [aws] }));
-    const [{ clusterName, endpoint, region, profile, roleNames }] = queries;
+    const [{ clusterName, endpoint, region, provider, roleNames }] = queries;
     assert.deepEqual(
-      [queries.length, clusterName, endpoint, region, profile, roleNames],
-      [1, "shop", r.endpointOf("shop"), "us-west-2", "platform", ["extra"]],
+      [queries.length, clusterName, endpoint, region, provider, roleNames],
+      [1, "shop", r.endpointOf("shop"), "us-west-2", aws.urn, ["extra"]],
     );
+    assert.doesNotMatch(JSON.stringify(queries), /hunter2/);
   });
 });

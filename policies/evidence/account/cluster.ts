@@ -1,22 +1,28 @@
 // Finds the cluster in AWS, and makes sure that it is the stack's.
+import { DescribeClusterCommand, EKSClient } from "@aws-sdk/client-eks";
+import { GetCallerIdentityCommand, STSClient } from "@aws-sdk/client-sts";
 import type { AccountFacts, AccountQuery } from "../../model/cluster/account";
-import { accountOf } from "../../model/cluster/arn";
-import { type Answer, type Ask, unlessGone } from "./answer";
-import type { Scope } from "./aws-cli";
-import { Unreadable } from "./failures";
+import { accountOf, regionOf } from "../../model/cluster/arn";
+import type { Calls } from "./calls";
+import type { Connection } from "./connection";
+import { textIn, unlessGone, Unreadable } from "./failures";
+
+export const EKS = { Client: EKSClient, service: "EKS" } as const;
+const STS = { Client: STSClient, service: "STS" } as const;
 
 const MODES = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"] as const;
 const CLUSTER_NAME = /^[0-9A-Za-z][\w-]*$/;
-const REGION = /^[a-z][a-z0-9-]*$/;
+/** A region becomes part of a host's name, and a saved file may give any. */
+const REGION = /^[a-z]+(-[a-z]+)+-\d+$/;
 
-const hostOf = (endpoint: string | undefined) =>
+export const hostOf = (endpoint: string | undefined) =>
   endpoint?.toLowerCase().replace(/^https:\/\/|(:443)?\/*$/g, "");
-const regionOfArn = (arn: string | undefined) => arn?.split(":")[3];
 const regionOfEndpoint = (endpoint: string | undefined) =>
   hostOf(endpoint)?.match(/\.([a-z]+(?:-[a-z]+)+-\d+)\.(?:eks\.amazonaws\.com|api\.)/)?.[1];
 
-/** Where to ask. Throws if no answer could be trusted, or the query is not fit for a command line. */
-export function scopeOf({ clusterName, endpoint, arn, profile, ...query }: AccountQuery): Scope {
+/** Where to ask. Rejects if no answer could be trusted. */
+export async function regionFor(query: AccountQuery, connection: Connection): Promise<string> {
+  const { clusterName, endpoint, arn } = query;
   if (!endpoint && !arn) {
     throw new Unreadable({
       cause:
@@ -30,80 +36,96 @@ export function scopeOf({ clusterName, endpoint, arn, profile, ...query }: Accou
       cure: "Check the cluster's name in the program and in the kubeconfig.",
     });
   }
-  const region = [query.region, regionOfArn(arn), regionOfEndpoint(endpoint)].find(Boolean);
-  if (region && !REGION.test(region)) {
+  const region =
+    [regionOfEndpoint(endpoint), query.region, regionOf(arn)].find(Boolean) ??
+    (await connection.defaultRegion());
+  if (!region)
     throw new Unreadable({
-      cause: "the cluster's region is not the name of an AWS region",
-      cure: "Check the region in the stack's configuration and in the kubeconfig.",
+      cause: "no AWS region is known",
+      cure: "Set AWS_REGION to the cluster's region.",
     });
-  }
-  return { region, profile };
+  if (REGION.test(region)) return region;
+  throw new Unreadable({
+    cause: "the cluster's region is not the name of an AWS region",
+    cure: "Check the region in the stack's configuration and in the kubeconfig.",
+  });
 }
 
-const USE_ITS_ACCOUNT =
-  "Run with credentials for the cluster's account and region, for example through AWS_PROFILE.";
+/** The ARN of a user, or of a session's role. It needs no permission. */
+export function readCaller(calls: Calls): Promise<string> {
+  return calls.ask(STS, "sts:GetCallerIdentity", [], async (sts, options) => {
+    const arn = textIn((await sts.send(new GetCallerIdentityCommand(), options)).Arn);
+    return arn.replace(/:sts::(\d+):assumed-role\/([^/]+)\/.*/, ":iam::$1:role/$2");
+  });
+}
 
-function refuseOtherAccount(query: AccountQuery, found: string | undefined): void {
-  const wanted = accountOf(query.arn)?.id;
+const useAccount = (account: string) =>
+  `Run with credentials for ${account}, for example through AWS_PROFILE, or let the stack's AWS provider assume a role there.`;
+
+function refuseOtherAccount(query: AccountQuery, foundArn: string | undefined): void {
+  const [wanted, found] = [accountOf(query.arn)?.id, accountOf(foundArn)?.id];
   if (!wanted || !found || wanted === found) return;
   throw new Unreadable({
     cause: `the AWS credentials are for another account, ${found}, and the cluster is in ${wanted}`,
-    cure: `Run with credentials for account ${wanted}, for example through AWS_PROFILE.`,
+    cure: useAccount(`account ${wanted}`),
   });
 }
 
-async function refuseMissing(ask: Ask, query: AccountQuery, { region }: Scope): Promise<never> {
-  const caller = query.arn ? await ask("sts get-caller-identity").catch(() => undefined) : undefined;
-  refuseOtherAccount(query, accountOf(caller?.optionalText("Arn"))?.id);
-  throw new Unreadable({
-    cause: `AWS found no cluster named ${query.clusterName} in ${region ?? "the CLI's default region"}`,
-    cure: USE_ITS_ACCOUNT,
+export interface TrustedCluster extends Pick<AccountFacts, "arn" | "mode"> {
+  readonly name: string;
+  readonly endpoint?: string;
+  readonly authority?: string;
+}
+
+function describeCluster(calls: Calls, name: string): Promise<TrustedCluster | undefined> {
+  return calls.ask(EKS, "eks:DescribeCluster", [name], async (eks, options) => {
+    const answer = await unlessGone(eks.send(new DescribeClusterCommand({ name }), options));
+    if (!answer) return undefined;
+    const { arn, endpoint, accessConfig, certificateAuthority } = answer.cluster ?? {};
+    const mode = MODES.find((known) => known === (accessConfig?.authenticationMode ?? "CONFIG_MAP"));
+    if (!mode) throw new TypeError("The authentication mode is unknown.");
+    return { name, arn: textIn(arn), mode, endpoint, authority: certificateAuthority?.data };
   });
 }
 
-/** Like the one that `aws eks update-kubeconfig` writes, without another call. */
-function kubeconfigOf(cluster: Answer, name: string, { region, profile }: Scope): string {
-  const server = {
-    server: cluster.optionalText("endpoint"),
-    "certificate-authority-data": cluster.optionalObject("certificateAuthority")?.optionalText("data"),
+export async function readCluster(calls: Calls, query: AccountQuery): Promise<TrustedCluster> {
+  // In the wrong account, a cluster is not found or the call is denied. Neither is the real cause.
+  const checkAccount = async () => {
+    if (query.arn) refuseOtherAccount(query, await readCaller(calls).catch(() => undefined));
   };
+  const cluster = await describeCluster(calls, query.clusterName).catch(async (error: unknown) => {
+    if (error instanceof Unreadable && error.failure.reason === "refused") await checkAccount();
+    throw error;
+  });
+  const cure = useAccount("the cluster's account and region");
+  if (!cluster) {
+    await checkAccount();
+    throw new Unreadable({ cause: `AWS found no cluster of that name in ${calls.region}`, cure });
+  }
+  const host = hostOf(cluster.endpoint);
+  if (cluster.arn === query.arn || (host && host === hostOf(query.endpoint))) return cluster;
+  refuseOtherAccount(query, cluster.arn);
+  const cause = `the cluster that AWS shows is a namesake, with another ${query.endpoint ? "endpoint" : "ARN"}`;
+  throw new Unreadable({ cause, cure });
+}
+
+/** Like the one that `aws eks update-kubeconfig` writes. Its command finds the credentials in its environment. */
+export function kubeconfigOf(
+  { name, endpoint, authority }: TrustedCluster,
+  region: string,
+  user: string,
+): string {
   const exec = {
     apiVersion: "client.authentication.k8s.io/v1beta1",
     command: "aws",
-    args: [
-      ...(region ? ["--region", region] : []),
-      ...(profile ? [`--profile=${profile}`] : []),
-      ...["eks", "get-token", "--cluster-name", name, "--output", "json"],
-    ],
+    args: ["--region", region, "eks", "get-token", "--cluster-name", name, "--output", "json"],
   };
   return JSON.stringify({
     apiVersion: "v1",
     kind: "Config",
     "current-context": name,
-    contexts: [{ name, context: { cluster: name, user: name } }],
-    clusters: [{ name, cluster: server }],
-    users: [{ name, user: { exec } }],
+    contexts: [{ name, context: { cluster: name, user } }],
+    clusters: [{ name, cluster: { server: endpoint, "certificate-authority-data": authority } }],
+    users: [{ name: user, user: { exec } }],
   });
-}
-
-export type TrustedCluster = Pick<AccountFacts, "arn" | "mode" | "kubeconfig">;
-
-export async function readCluster(ask: Ask, query: AccountQuery, scope: Scope): Promise<TrustedCluster> {
-  const described = await unlessGone(ask("eks describe-cluster", { name: query.clusterName }));
-  const cluster = (described ?? (await refuseMissing(ask, query, scope))).object("cluster");
-  const arn = cluster.text("arn");
-  const host = hostOf(cluster.optionalText("endpoint"));
-  if (arn !== query.arn && !(host && host === hostOf(query.endpoint))) {
-    refuseOtherAccount(query, accountOf(arn)?.id);
-    throw new Unreadable({
-      cause: `the cluster named ${query.clusterName} that AWS shows is a namesake, with another ${query.endpoint ? "endpoint" : "ARN"}`,
-      cure: USE_ITS_ACCOUNT,
-    });
-  }
-  const named = cluster.optionalObject("accessConfig")?.optionalText("authenticationMode") ?? "CONFIG_MAP";
-  return {
-    arn,
-    mode: MODES.find((mode) => mode === named) ?? cluster.refuse(),
-    kubeconfig: kubeconfigOf(cluster, query.clusterName, scope),
-  };
 }

@@ -1,117 +1,108 @@
-// Why AWS could not be asked. The CLI's own words are never passed on: they can quote a credential.
-import type { Failure } from "../../model/pulumi/run";
+// Why AWS could not be asked. No error's own words are passed on: they can quote a credential or a secret name.
+import { isThrottlingError } from "@smithy/core/retry";
+import type { ReadFailure } from "../../model/cluster/live";
 
 export const TIME_LIMIT_VARIABLE = "AWS_AUTH_GUARD_ACCOUNT_TIMEOUT";
 
 /** Ends a query; the reader turns it into evidence. */
 export class Unreadable extends Error {
-  constructor(
-    readonly failure: Failure,
-    /** AWS says that what was asked about does not exist. */
-    readonly isNotFound = false,
-  ) {
+  constructor(readonly failure: ReadFailure) {
     super(failure.cause);
   }
 }
 
-/** A service and an operation, as the CLI spells them. */
-export type Operation = `${"eks" | "ec2" | "iam" | "sts"} ${string}`;
+/** The IAM action that a call needs. */
+export type Action = `${"eks" | "ec2" | "autoscaling" | "iam" | "sts"}:${string}`;
 
-/** Of these operations, each needs the IAM action of its own name. */
-function actionOf(operation: Operation): string {
-  return operation.replace(
-    /[ -](\w)/g,
-    (match, letter: string) => (match.startsWith(" ") ? ":" : "") + letter.toUpperCase(),
-  );
-}
+export const LOG_IN =
+  "for example with `aws sso login`. If the stack's credentials come from Pulumi ESC, run the command under `pulumi env run ENVIRONMENT --`.";
 
-export const NO_CLI = new Unreadable({
-  cause: "`aws` is not on PATH",
-  cure: "Install version 2 of the AWS CLI.",
-});
+export const NO_CREDENTIALS: ReadFailure = {
+  cause: "there are no AWS credentials",
+  cure: `Log in to AWS, ${LOG_IN}`,
+  reason: "no-login",
+};
 
-export const OLD_CLI = new Unreadable({
-  cause: "the AWS CLI is too old to know access entries",
-  cure: "Update the AWS CLI.",
-});
-
-export function timedOut(seconds: number): Unreadable {
-  return new Unreadable({
+export function timedOut(seconds: number): ReadFailure {
+  return {
     cause: `asking AWS timed out after ${seconds} s`,
     cure: `Check that AWS can be reached, or allow more seconds in ${TIME_LIMIT_VARIABLE}.`,
-  });
-}
-
-export function oddOutput(operation: Operation): Unreadable {
-  return new Unreadable({
-    cause: `\`aws ${operation}\` did not print the JSON that was expected`,
-    cure: "Check that `aws` on PATH is the AWS CLI, and that nothing else prints to its output.",
-  });
-}
-
-const LOG_IN = "for example with `aws sso login`, or name a profile that works in AWS_PROFILE";
-
-/** The first that matches holds. */
-const REFUSALS: readonly [RegExp, (operation: Operation) => Failure][] = [
-  [
-    /must specify a region|NoRegion/,
-    () => ({ cause: "the AWS CLI knows no region", cure: "Set AWS_REGION to the cluster's region." }),
-  ],
-  [
-    /config profile .* could not be found/,
-    () => ({
-      cause: "the AWS CLI does not know the profile that it was told to use",
-      cure: "Add the profile that the stack or AWS_PROFILE names to the AWS CLI's configuration.",
-    }),
-  ],
-  [
-    /Unable to locate credentials|NoCredentials|Partial credentials/,
-    () => ({ cause: "the AWS CLI has no credentials", cure: `Log in to the cluster's account, ${LOG_IN}.` }),
-  ],
-  [
-    /calling the AssumeRole|MFA code/,
-    () => ({
-      cause: "the AWS CLI could not assume its profile's role without asking",
-      cure: "Run `aws sts get-caller-identity` with that profile, and answer or mend what it asks for.",
-    }),
-  ],
-  [
-    /ExpiredToken|RequestExpired|InvalidClientTokenId|UnrecognizedClient|AuthFailure|InvalidSignature|SignatureDoesNotMatch|has expired|is expired|SSO (Token|session)|retrieving (token|credentials)/,
-    () => ({ cause: "the AWS credentials have expired or are not valid", cure: `Log in again, ${LOG_IN}.` }),
-  ],
-  [
-    /AccessDenied|UnauthorizedOperation|not authorized to perform|\(403\)/,
-    (operation) => ({
-      cause: `AWS denied ${actionOf(operation)}`,
-      cure: `Allow ${actionOf(operation)} to the identity that runs Pulumi.`,
-    }),
-  ],
-  [
-    /Throttl|TooManyRequests|RequestLimitExceeded|Rate exceeded|\(429\)/,
-    (operation) => ({
-      cause: `AWS throttled ${actionOf(operation)}`,
-      cure: "Try again, or let the AWS CLI retry more often with AWS_MAX_ATTEMPTS.",
-    }),
-  ],
-  [
-    /Could not connect|Failed to connect|(Connect|Read) timeout|Connection was closed|SSL validation/,
-    () => ({
-      cause: "the AWS CLI could not reach AWS",
-      cure: "Check the network, the proxy and the region where the guard runs.",
-    }),
-  ],
-];
-
-/** Why the CLI ended with an error. */
-export function refusalOf(operation: Operation, stderr: string, exitCode: number | null): Unreadable {
-  if (/invalid choice/i.test(stderr) && operation.includes("access")) return OLD_CLI;
-  const errorCode = /An error occurred \(([\w.]{1,60})\)/.exec(stderr)?.[1];
-  const isNotFound = errorCode === "ResourceNotFoundException";
-  // An error's message quotes names, which could match any pattern.
-  const failure = isNotFound ? undefined : REFUSALS.find(([pattern]) => pattern.test(stderr))?.[1](operation);
-  const other = {
-    cause: `\`aws ${operation}\` failed (${errorCode ?? `exit code ${String(exitCode)}`})`,
-    cure: "Try again, or run that command to see why.",
   };
-  return new Unreadable(failure ?? other, isNotFound);
+}
+
+const NOT_VALID =
+  /^(Expired|RequestExpired|InvalidClientTokenId|UnrecognizedClient|AuthFailure|InvalidSignature|IncompleteSignature|SignatureDoesNotMatch|InvalidIdentityToken)/;
+const DENIED = /^(AccessDenied|UnauthorizedOperation)/;
+const BAD_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
+const NO_CONNECTION = /^E[A-Z]+$|^EAI_|^TimeoutError$/;
+
+type SdkError = Parameters<typeof isThrottlingError>[0] & { readonly code?: unknown };
+
+/** Reading the answer failed, though AWS reported no error. The SDK does not try that again. */
+export function isGarbled(thrown: unknown): boolean {
+  if (!(thrown instanceof Error) || thrown instanceof Unreadable) return false;
+  const status = (thrown as SdkError).$metadata?.httpStatusCode;
+  return thrown instanceof TypeError || (status !== undefined && status < 300);
+}
+
+function denied(action: Action): ReadFailure {
+  const cure = action.startsWith("sts:")
+    ? "Run as an identity that the role trusts, and check the role's ARN, external ID and tags in the AWS provider or profile."
+    : `Allow ${action} to the identity of the stack's AWS provider.`;
+  return { cause: `AWS denied ${action}`, cure, reason: "refused" };
+}
+
+/** What an error of the SDK means, once its retries are spent. */
+export function failureOf(action: Action, thrown: unknown): ReadFailure {
+  if (thrown instanceof Unreadable) return thrown.failure;
+  const error = (thrown instanceof Error ? thrown : new Error()) as SdkError;
+  const code = typeof error.code === "string" ? error.code : error.name;
+  const status = error.$metadata?.httpStatusCode ?? 0;
+  if (NOT_VALID.test(error.name)) {
+    const cause = "the AWS credentials have expired or are not valid";
+    return { cause, cure: `Log in again, ${LOG_IN}`, reason: "no-login" };
+  }
+  if (DENIED.test(error.name)) return denied(action);
+  if (isThrottlingError(error)) {
+    return { cause: `AWS throttled ${action}`, cure: "Try again, or allow more tries in AWS_MAX_ATTEMPTS." };
+  }
+  if (BAD_CERTIFICATE.test(code)) {
+    return {
+      cause: "the certificate of the AWS endpoint is not trusted",
+      cure: "Name the file with your proxy's or endpoint's certificate authority in AWS_CA_BUNDLE.",
+    };
+  }
+  if (NO_CONNECTION.test(code)) {
+    return {
+      cause: `AWS could not be reached for ${action} (${code})`,
+      cure: "Check the network, HTTPS_PROXY and the provider's `endpoints` where the guard runs.",
+    };
+  }
+  const cure = "Try again. If it lasts, check that no proxy or other endpoint answers in the place of AWS.";
+  if (status < 300) return { cause: `the answer to ${action} was cut short, or is not what AWS sends`, cure };
+  const isFromAws = "$fault" in error && /^(?!Unknown)[A-Z][\w.]{1,60}$/.test(error.name);
+  return { cause: `${action} failed (${isFromAws ? error.name : `HTTP ${status}`})`, cure };
+}
+
+// The SDK's types make every field optional. A gap must not read as "nothing runs here".
+
+export function textIn(value: string | undefined): string {
+  if (typeof value !== "string" || value === "") throw new TypeError("A text is missing.");
+  return value;
+}
+
+export function listIn<T>(value: T[] | undefined): T[] {
+  if (!Array.isArray(value)) throw new TypeError("A list is missing.");
+  return value;
+}
+
+/** Undefined where AWS says that the thing does not exist. What was listed may be gone when it is described. */
+export async function unlessGone<T>(answer: Promise<T>): Promise<T | undefined> {
+  try {
+    return await answer;
+  } catch (error) {
+    const isGone = /^(ResourceNotFound|NoSuchEntity|InvalidLaunchTemplate\w+\.\w*NotFound)/;
+    if (error instanceof Error && isGone.test(error.name)) return undefined;
+    throw error;
+  }
 }

@@ -1,68 +1,179 @@
-// Asks AWS what runs on a cluster and who may enter it: one round of lists, then one of descriptions.
+// Asks AWS what runs on a cluster and who may enter it. Loading this file loads the SDK.
+import { setMaxListeners } from "node:events";
 import type { AccountEvidence, AccountFacts, AccountQuery } from "../../model/cluster/account";
-import { roleNameOf } from "../../model/cluster/arn";
+import { accountOf, roleNameOf, withoutPath } from "../../model/cluster/arn";
 import type { Environment } from "../../model/pulumi/run";
-import { atMost } from "../process/limits";
-import { describeEntries, listPrincipals } from "./access-entries";
-import { type Ask, askerOf } from "./answer";
-import { awsCli, type Scope } from "./aws-cli";
-import { readCluster, scopeOf } from "./cluster";
-import { OLD_CLI, Unreadable } from "./failures";
-import { describeNodes, listNodes, listProfiles, type Profiles } from "./nodes";
+import { type TokenCommand, tokenCommandOf } from "../cluster/kubeconfig";
+import type { SignIns } from "../cluster/kubectl";
+import { atMost, secondsIn } from "../process/limits";
+import { describeEntry, listPrincipals } from "./access-entries";
+import { Calls, type Shared } from "./calls";
+import { hostOf, kubeconfigOf, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
+import { Connection, type Place } from "./connection";
+import { TIME_LIMIT_VARIABLE, timedOut, Unreadable } from "./failures";
+import { getRoles } from "./iam";
+import { type Login, loginOfCommand, loginOfProvider, type SettingsOf } from "./identity";
+import { handlerFor, type Network } from "./network";
 
 export type AccountReader = (query: AccountQuery) => Promise<AccountEvidence>;
 
+export interface Surroundings {
+  readonly environment: Environment;
+  readonly projectDirectory?: string;
+  /** Without it, AWS is asked only as the environment's own identity, which is right for a saved file. */
+  readonly settingsOf?: SettingsOf;
+}
+
+const DEFAULT_SECONDS = 60;
+const CALLS_PER_ACCOUNT = 16;
 /** A query's time limit starts with its turn, so that many clusters do not use up one another's. */
-const QUERIES_AT_ONCE = 2;
+const QUERIES_PER_ACCOUNT = 4;
+const QUERIES_IN_ALL = 16;
 
 const NOT_STARTED = {
-  cause: "the AWS CLI could not be started",
-  cure: "Check the name of the AWS profile, and that `aws --version` works.",
+  cause: "the AWS SDK could not be set up",
+  cure: "Check the AWS provider's settings, and the AWS_ variables of the environment.",
 };
 
-function rolesIn(profiles: Profiles, { roleNames }: AccountQuery): string[] {
-  const held = new Set([...profiles.values()].map((arn) => roleNameOf(arn)?.toLowerCase()));
-  return roleNames.filter((name) => held.has(name.toLowerCase()));
+/** A function that computes its value once for all keys that are equal as JSON. */
+function onceEqual<Key, T>(compute: (key: Key) => T): (key: Key) => T {
+  const kept = new Map<string, T>();
+  return (key) => {
+    const text = JSON.stringify(key);
+    const value = kept.get(text) ?? compute(key);
+    kept.set(text, value);
+    return value;
+  };
 }
 
-/** A cluster in CONFIG_MAP mode refuses to list entries. But an old CLI shows every cluster in that mode. */
-async function noEntries(principals: Promise<unknown>): Promise<[]> {
-  if ((await principals.catch((error: unknown) => error)) === OLD_CLI) throw OLD_CLI;
-  return [];
-}
-
-async function readAccount(ask: Ask, query: AccountQuery, scope: Scope): Promise<AccountFacts> {
-  const trusted = readCluster(ask, query, scope);
-  const listed = query.wantsNodes ? listNodes(ask, query) : undefined;
-  const profiles =
-    query.wantsNodes || query.roleNames.length > 0 ? listProfiles(ask) : Promise.resolve<Profiles>(new Map());
-  const principals = listPrincipals(ask, query);
-  // The lists count, and so do their failures, only once the cluster is trusted and its mode is known.
-  void Promise.allSettled([listed, profiles, principals]);
-  const cluster = await trusted;
-
-  const [nodes, accessEntries, rolesInProfiles] = await Promise.all([
-    listed?.then(async (names) => describeNodes(ask, query, names, await profiles)) ?? [],
-    cluster.mode === "CONFIG_MAP"
-      ? noEntries(principals)
-      : principals.then((arns) => describeEntries(ask, query, arns)),
-    profiles.then((all) => rolesIn(all, query)),
+async function readAccess(calls: Calls, query: AccountQuery, { name, arn, mode }: TrustedCluster) {
+  // A cluster in CONFIG_MAP mode refuses to list entries.
+  const principals = mode === "CONFIG_MAP" ? [] : await listPrincipals(calls, query);
+  const own = principals.filter((principal) => accountOf(principal)?.id === accountOf(arn)?.id);
+  const [entries, roles] = await Promise.all([
+    Promise.all(principals.map((principal) => describeEntry(calls, name, principal))),
+    query.wantsRoles
+      ? getRoles(calls, [...query.roleNames, ...own.flatMap((one) => roleNameOf(one) ?? [])])
+      : undefined,
   ]);
-  return { state: "read", ...cluster, nodes, accessEntries, rolesInProfiles };
+  return { accessEntries: entries.filter((entry) => entry !== undefined), roles };
+}
+
+async function readNodesIfWanted(
+  calls: Calls,
+  query: AccountQuery,
+): Promise<Pick<AccountFacts, "nodes" | "profiles">> {
+  if (!query.wantsNodes) return { nodes: [] };
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It loads EC2's client, which takes longer than all the rest.
+  return (require("./nodes") as typeof import("./nodes")).readNodes(calls, query);
 }
 
 /** The reader never rejects, and makes each call once, so a wider query pays only for what it adds. */
-export function accountReader(environment: Environment, projectDirectory?: string): AccountReader {
-  const openSession = awsCli(environment, projectDirectory);
-  const inTurn = atMost(QUERIES_AT_ONCE);
-  return (query) =>
-    inTurn(async () => {
-      try {
-        const scope = scopeOf(query);
-        const session = openSession(scope);
-        return await readAccount(askerOf(session), query, scope).finally(() => session.close());
-      } catch (error) {
-        return { state: "unreadable", failure: error instanceof Unreadable ? error.failure : NOT_STARTED };
-      }
+export function accountReader(surroundings: Surroundings, signIns: SignIns): AccountReader {
+  const { environment, projectDirectory, settingsOf } = surroundings;
+  // The SDK's version is pinned, so its notice about later versions' needs is nothing to a user.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+  const seconds = secondsIn(environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
+  const timeLimitMs = Math.ceil(seconds * 1000);
+  const place: Place = {
+    environment,
+    projectDirectory,
+    timeLimitMs,
+    handlerFor: onceEqual<Network, ReturnType<typeof handlerFor>>(handlerFor),
+  };
+  const inTurn = atMost(QUERIES_IN_ALL);
+  const accountWith = onceEqual<string, Shared & { queries: Shared["inTurn"] }>(() => ({
+    inTurn: atMost(CALLS_PER_ACCOUNT),
+    queries: atMost(QUERIES_PER_ACCOUNT),
+    answers: new Map(),
+  }));
+  let logins = 0;
+  const signedInAs = onceEqual((login: Login) => ({
+    connection: new Connection(login, place),
+    /** The answers that depend on who asks. */
+    answers: new Map<string, Promise<unknown>>(),
+    label: `login-${++logins}`,
+  }));
+
+  async function loginFor({ provider }: AccountQuery, command: TokenCommand | undefined): Promise<Login> {
+    if (!provider || !settingsOf) return loginOfCommand(command);
+    const settings = await settingsOf(provider);
+    if ("failure" in settings) throw new Unreadable(settings.failure);
+    return loginOfProvider(settings.inputs, provider.includes("pulumi:providers:aws-native::"));
+  }
+
+  async function read(
+    query: AccountQuery,
+    login: Login,
+    command: TokenCommand | undefined,
+    expected: Shared,
+    signal: AbortSignal,
+  ): Promise<AccountFacts> {
+    const { connection, label } = signedInAs(login);
+    const region = await regionFor(query, connection);
+    const callsAs = async (who: Login) => {
+      const { connection, answers } = signedInAs(who);
+      await connection.credentials(region);
+      return new Calls(connection, region, signal, { inTurn: expected.inTurn, answers });
+    };
+    const cluster = await readCluster(await callsAs(login), query);
+    const calls = new Calls(connection, region, signal, accountWith(accountOf(cluster.arn)?.id ?? ""));
+    // An ambient kubeconfig may be set to any cluster.
+    const signer =
+      query.wantsCaller && hostOf(command?.server) === hostOf(cluster.endpoint) ? command : undefined;
+    const [access, nodes, caller] = await Promise.all([
+      readAccess(calls, query, cluster),
+      readNodesIfWanted(calls, query),
+      signer &&
+        (signer.roleArn ? withoutPath(signer.roleArn) : callsAs(loginOfCommand(signer)).then(readCaller)),
+    ]);
+    const kubeconfig = kubeconfigOf(cluster, region, label);
+    signIns.set(kubeconfig, () => connection.asVariables(region));
+    const held = new Set([...(nodes.profiles?.values() ?? [])].map((arn) => roleNameOf(arn)?.toLowerCase()));
+    const rolesInProfiles = query.roleNames.filter((name) => held.has(name.toLowerCase()));
+    return {
+      state: "read",
+      arn: cluster.arn,
+      mode: cluster.mode,
+      ...nodes,
+      ...access,
+      caller,
+      kubeconfig,
+      rolesInProfiles,
+    };
+  }
+
+  /** Whichever way it ends, the calls that are left end too. */
+  async function inTime<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const calls = new AbortController();
+    setMaxListeners(0, calls.signal);
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(reject, timeLimitMs, new Unreadable(timedOut(seconds)));
     });
+    try {
+      return await Promise.race([task(calls.signal), late]);
+    } finally {
+      clearTimeout(timer);
+      calls.abort();
+    }
+  }
+
+  return async (query) => {
+    try {
+      const { kubernetes, provider, wantsCaller } = query;
+      const command =
+        settingsOf && kubernetes && (wantsCaller || !provider)
+          ? tokenCommandOf(kubernetes, surroundings)
+          : undefined;
+      const login = await loginFor(query, command);
+      // Only the cluster's description settles its account.
+      const expected = accountWith(accountOf(query.arn ?? login.roles?.at(-1)?.RoleArn)?.id ?? "");
+      return await expected.queries(() =>
+        inTurn(() => inTime((signal) => read(query, login, command, expected, signal))),
+      );
+    } catch (error) {
+      return { state: "unreadable", failure: error instanceof Unreadable ? error.failure : NOT_STARTED };
+    }
+  };
 }

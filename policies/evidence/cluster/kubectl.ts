@@ -1,132 +1,180 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { devNull, homedir, tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
-import { isKubeconfigContent, targetOf } from "../../model/cluster/kubeconfig";
-import type { Live, LiveNodeClasses } from "../../model/cluster/live";
+// Reads a cluster as a Kubernetes provider would reach it.
+import { devNull, tmpdir } from "node:os";
+import { isAbsolute } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { targetOf } from "../../model/cluster/kubeconfig";
+import type { Live, LiveNodeClasses, ReadFailure } from "../../model/cluster/live";
 import type { Environment } from "../../model/pulumi/run";
-import { contains, type Fields, HIDDEN, isFields, text } from "../../model/pulumi/value";
-import { runCommand } from "../process/command";
+import { contains, type Fields, HIDDEN, text, UNKNOWN } from "../../model/pulumi/value";
+import { type CommandResult, runCommand } from "../process/command";
 import { PROJECT_VARIABLE } from "../process/environment";
 import { atMost, secondsIn } from "../process/limits";
-import { liveIn, objectIn, rightsIn, serverIn, TIME_LIMIT_VARIABLE, unreadable } from "./answers";
+import { withUnnamedFile } from "../process/unnamed-file";
+import { mapIn, nodeClassesIn, rightsIn, serverIn } from "./answers";
+import { setbackIn, TIME_LIMIT_VARIABLE } from "./failures";
+import { kubeconfigIn, type Place } from "./kubeconfig";
 
 const DEFAULT_SECONDS = 30;
+const TRIES = 3;
+/** Before the second try. Each later pause is four times as long. */
+const PAUSE_MS = 150;
 /** Each kubectl starts a credential helper, and many at once starve one another into their time limit. */
 const CLUSTERS_AT_ONCE = 4;
 /** A ConfigMap holds 1 MiB; escapes and the last-applied annotation multiply that. */
 const MAX_BYTES = 16 * 2 ** 20;
 
-const GET = "get configmap aws-auth -n kube-system -o json --ignore-not-found --show-managed-fields";
+const GET = "get configmap aws-auth -n kube-system -o json --show-managed-fields";
 const CAN_PATCH = "auth can-i patch configmap/aws-auth -n kube-system";
 const SERVER = "config view --minify -o jsonpath={.clusters[0].cluster.server}";
+const NODE_CLASSES = [
+  ["EC2NodeClass", "ec2nodeclasses", "karpenter.k8s.aws"],
+  ["AWSNodeTemplate", "awsnodetemplates", "karpenter.k8s.aws"],
+  ["NodeClass", "nodeclasses", "eks.amazonaws.com"],
+] as const;
 
 export interface LiveOptions {
   /** Also gives what a manifest for the map needs: the whole `object`, and the `server` that holds it. */
   readonly isForRepair?: boolean;
   /** Also asks whether the provider's identity may change the map, for `isReadOnly`. */
   readonly asksRights?: boolean;
-  /** Ends a read that is no longer wanted. */
-  readonly signal?: AbortSignal;
 }
 
 /** `settings` are a Kubernetes provider's inputs. It never rejects. */
 export type LiveReader = (settings: Fields, options?: LiveOptions) => Promise<Live>;
-
-interface Place {
-  readonly environment: Environment;
-  readonly projectDirectory: string | undefined;
-}
-
-/** On Linux the file is unlinked before it is filled, so that not even a kill leaves it behind. */
-function stash(directory: string, content: string): { path: string; descriptor: number } {
-  const path = join(directory, "kubeconfig");
-  const descriptor = openSync(path, "wx", 0o600);
-  const isLinux = process.platform === "linux";
-  if (isLinux) rmSync(path);
-  writeFileSync(descriptor, content);
-  return { path: isLinux ? `/proc/${process.pid}/fd/${descriptor}` : path, descriptor };
-}
-
-async function ask(
-  flags: readonly string[],
-  settings: Fields,
-  options: LiveOptions,
-  place: Place,
-): Promise<Live> {
-  const { asksRights, isForRepair, signal } = options;
-  const seconds = secondsIn(place.environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
-  const kubectl = (command: string) =>
-    runCommand({
-      program: "kubectl",
-      args: [...command.split(" "), ...flags],
-      cwd: place.projectDirectory,
-      env: place.environment,
-      timeLimitMs: seconds * 1000,
-      maxBytes: MAX_BYTES,
-      signal,
-    });
-  const [map, rights] = await Promise.all([kubectl(GET), asksRights ? kubectl(CAN_PATCH) : undefined]);
-  const live = liveIn(map, seconds);
-  const asksServer = isForRepair && live.state !== "unreadable" && targetOf(settings).server === undefined;
-  const server = asksServer ? serverIn(await kubectl(SERVER)) : {};
-  if (live.state !== "present") return { ...live, ...server };
-  return { ...live, ...server, ...rightsIn(rights), ...(isForRepair && objectIn(map)) };
-}
-
-async function getAwsAuth(settings: Fields, options: LiveOptions, place: Place): Promise<Live> {
-  if (contains(settings, HIDDEN)) {
-    return unreadable("the provider's settings are masked as secret", "Judge the run with the policy pack.");
-  }
-  const kubeconfig = isFields(settings.kubeconfig)
-    ? JSON.stringify(settings.kubeconfig)
-    : text(settings.kubeconfig);
-  const isContent = kubeconfig !== undefined && isKubeconfigContent(kubeconfig);
-  const path = isContent ? undefined : kubeconfig?.replace(/^~(?=\/|$)/, homedir());
-  if (path && !isAbsolute(path) && !place.projectDirectory) {
-    return unreadable(
-      "the kubeconfig's path is relative to a project that cannot be found",
-      `Use an absolute path, or set ${PROJECT_VARIABLE} to the full path of the project's folder.`,
-    );
-  }
-
-  const scratch = isContent ? mkdtempSync(join(tmpdir(), "aws-auth-guard-")) : undefined;
-  let file: ReturnType<typeof stash> | undefined;
-  try {
-    if (scratch && kubeconfig) file = stash(scratch, kubeconfig);
-    const flags = Object.entries({
-      "--kubeconfig": file?.path ?? path,
-      "--context": text(settings.context),
-      "--cluster": text(settings.cluster),
-      // kubectl goes on without a cache that it cannot write, and so saves a file for each API group.
-      "--cache-dir": devNull,
-    }).flatMap(([flag, value]) => (value ? [flag, value] : []));
-    const live = await ask(flags, settings, options, place);
-    return live.state === "unreadable" && live.isUnreachable
-      ? await ask(flags, settings, options, place)
-      : live;
-  } finally {
-    if (file) closeSync(file.descriptor);
-    if (scratch) rmSync(scratch, { recursive: true, force: true });
-  }
-}
-
-/** Give the reader only providers that the user trusts to run: a kubeconfig can name a program. */
-export function liveReader(environment: Environment, projectDirectory?: string): LiveReader {
-  const inTurn = atMost(CLUSTERS_AT_ONCE);
-  return (settings, options = {}) =>
-    inTurn(() => getAwsAuth(settings, options, { environment, projectDirectory })).catch(() =>
-      unreadable("kubectl could not be started", "Check the provider's kubeconfig and the temporary folder."),
-    );
-}
 
 export interface ClusterReaders {
   readonly live: LiveReader;
   readonly nodeClasses: (settings: Fields) => Promise<LiveNodeClasses>;
 }
 
-export function clusterReaders(environment: Environment, projectDirectory?: string): ClusterReaders {
+/** By the text of a kubeconfig that came from AWS: the variables with which its command signs in. */
+export type SignIns = Map<string, () => Promise<Environment>>;
+
+interface Unread {
+  readonly state: "unreadable";
+  readonly failure: ReadFailure;
+}
+
+/** Runs kubectl until `answerIn` finds a whole answer, or another try cannot help. */
+type Kubectl = <T>(
+  command: string,
+  answerIn: (outcome: CommandResult) => T | undefined,
+) => Promise<T | Unread>;
+
+const unreadable = (cause: string, cure: string): Unread => ({
+  state: "unreadable",
+  failure: { cause, cure },
+});
+
+function kubectlWith(flags: readonly string[], env: Environment, cwd: string | undefined): Kubectl {
+  const seconds = secondsIn(env, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
+  return async (command, answerIn) => {
+    const args = [...command.split(" "), ...flags];
+    for (let tried = 1; ; tried++) {
+      const outcome = await runCommand({
+        program: "kubectl",
+        args,
+        cwd,
+        env,
+        timeLimitMs: seconds * 1000,
+        maxBytes: MAX_BYTES,
+      });
+      const answer = answerIn(outcome);
+      if (answer) return answer;
+      const { tries = TRIES, ...failure } = setbackIn(outcome, command, seconds);
+      if (tried >= tries) return { state: "unreadable", failure };
+      await setTimeout(PAUSE_MS * 4 ** (tried - 1));
+    }
+  };
+}
+
+async function reach<T>(
+  settings: Fields,
+  { environment, projectDirectory }: Place,
+  signIns: SignIns,
+  read: (kubectl: Kubectl) => Promise<T>,
+): Promise<T | Unread> {
+  const target: Fields = {
+    kubeconfig: settings.kubeconfig,
+    context: settings.context,
+    cluster: settings.cluster,
+  };
+  if (contains(target, HIDDEN)) {
+    return unreadable("the provider's settings are masked as secret", "Judge the run with the policy pack.");
+  }
+  if (contains(target, UNKNOWN)) {
+    return unreadable(
+      "the provider's kubeconfig is not known until the update",
+      "Deploy what it depends on first.",
+    );
+  }
+  const { content, path } = kubeconfigIn(settings, environment);
+  if (path && !isAbsolute(path) && !projectDirectory) {
+    return unreadable(
+      "the kubeconfig's path is relative to a project that cannot be found",
+      `Use an absolute path, or set ${PROJECT_VARIABLE} to the full path of the project's folder.`,
+    );
+  }
+  const env = { ...environment, ...(await signIns.get(content ?? "")?.()) };
+  const readWith = (file: string | undefined) => {
+    const flags = Object.entries({
+      "--kubeconfig": file,
+      "--context": text(settings.context),
+      "--cluster": text(settings.cluster),
+      // kubectl goes on without a cache that it cannot write, and so saves a file for each API group.
+      "--cache-dir": devNull,
+    }).flatMap(([flag, value]) => (value ? [flag, value] : []));
+    return read(kubectlWith(flags, env, projectDirectory));
+  };
+  return content ? withUnnamedFile(tmpdir(), content, readWith) : readWith(path);
+}
+
+async function readMap(
+  kubectl: Kubectl,
+  settings: Fields,
+  { asksRights, isForRepair }: LiveOptions,
+): Promise<Live> {
+  const [live, rights] = await Promise.all([
+    kubectl(GET, mapIn),
+    asksRights ? kubectl(CAN_PATCH, rightsIn) : undefined,
+  ]);
+  if (live.state === "unreadable")
+    return {
+      ...live,
+      isUnreachable: !live.failure.reason && /API server is|timed out/.test(live.failure.cause),
+    };
+  const server =
+    isForRepair && targetOf(settings).server === undefined ? await kubectl(SERVER, serverIn) : {};
+  if (live.state === "absent") return { ...server, ...live };
+  const { object, ...map } = live;
   return {
-    live: liveReader(environment, projectDirectory),
-    nodeClasses: () => Promise.resolve({ state: "unread" }),
+    ...server,
+    ...map,
+    ...(rights && "isReadOnly" in rights && rights),
+    ...(isForRepair && { object }),
+  };
+}
+
+/** One call for each type, since kubectl prints nothing if any of several does not exist. */
+async function readNodeClasses(kubectl: Kubectl): Promise<LiveNodeClasses> {
+  const lists = await Promise.all(
+    NODE_CLASSES.map(([type, plural, group]) =>
+      kubectl(`get ${plural}.${group} -o json`, (outcome) => nodeClassesIn(outcome, type, group)),
+    ),
+  );
+  const unread = lists.find((list): list is Unread => !Array.isArray(list));
+  return unread ?? { state: "read", classes: lists.filter((list) => Array.isArray(list)).flat() };
+}
+
+/** Give the readers only providers that the user trusts to run: a kubeconfig can name a program. */
+export function clusterReaders(place: Place, signIns: SignIns): ClusterReaders {
+  const inTurn = atMost(CLUSTERS_AT_ONCE);
+  const through = <T>(settings: Fields, read: (kubectl: Kubectl) => Promise<T>) =>
+    inTurn(() => reach(settings, place, signIns, read)).catch(() =>
+      unreadable("kubectl could not be started", "Check the provider's kubeconfig and the temporary folder."),
+    );
+  return {
+    live: (settings, options = {}) => through(settings, (kubectl) => readMap(kubectl, settings, options)),
+    nodeClasses: (settings) => through(settings, readNodeClasses),
   };
 }

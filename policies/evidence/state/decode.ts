@@ -1,5 +1,4 @@
 // The boundary: whatever Pulumi sent becomes a Value here, with unknowns and secrets made explicit.
-import { AWS_PROVIDER_TYPES } from "../../model/cluster/identity";
 import { type Fields, HIDDEN, isFields, stringsIn, UNKNOWN, type Value } from "../../model/pulumi/value";
 
 export const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
@@ -88,9 +87,14 @@ export function decodeProperties(raw: unknown): Properties {
   return properties;
 }
 
-/** Leaves out what no verdict needs: an AWS provider's credentials, and the data of other ConfigMaps. */
+/** Any provider's settings may hold credentials. Only those of Kubernetes are needed, to tell its cluster. */
+export function withoutCredentials(type: string, raw: unknown): unknown {
+  const isProvider = type.startsWith("pulumi:providers:") && type !== "pulumi:providers:kubernetes";
+  return isProvider && isRecord(raw) ? (raw.region === undefined ? {} : { region: raw.region }) : raw;
+}
+
+/** Leaves out the data of other ConfigMaps, which no verdict needs. */
 export function neededOf(type: string, fields: Fields): Fields {
-  if (AWS_PROVIDER_TYPES.includes(type)) return { region: fields.region, profile: fields.profile };
   const { metadata } = fields;
   const isForeign = isFields(metadata) && typeof metadata.name === "string" && metadata.name !== "aws-auth";
   return isForeign && type.startsWith("kubernetes:core/") ? { metadata } : fields;

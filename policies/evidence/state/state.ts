@@ -5,7 +5,7 @@ import { runsNodes } from "../../model/nodes/readers";
 import { kindOf, physicalNameOf } from "../../model/pulumi/inventory";
 import type { Resource } from "../../model/pulumi/resource";
 import { contains, type Fields, HIDDEN, stringsIn } from "../../model/pulumi/value";
-import { decodeProperties, isRecord, neededOf, type Properties } from "./decode";
+import { decodeProperties, isRecord, neededOf, type Properties, withoutCredentials } from "./decode";
 
 type Raw = Record<string, unknown>;
 
@@ -41,7 +41,8 @@ function readResource(
   provider: Resource | undefined,
   keep = neededOf,
 ): Resource {
-  const [inputs, outputs] = [decodeProperties(raw.inputs), decodeProperties(raw.outputs)];
+  const inputs = decodeProperties(withoutCredentials(type, raw.inputs));
+  const outputs = decodeProperties(withoutCredentials(type, raw.outputs));
   const external = raw.external === true;
   return {
     urn,

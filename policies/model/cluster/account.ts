@@ -8,7 +8,6 @@ export interface AccountQuery {
   readonly endpoint?: string;
   readonly arn?: string;
   readonly region?: string;
-  readonly profile?: string;
   /** The URN of the AWS provider to ask as. Its settings hold credentials, so only the reader sees them. */
   readonly provider?: string;
   /** The inputs of the stack's Kubernetes provider. Without an AWS provider, its `exec` block gives the identity. */

@@ -53,7 +53,6 @@ export function accountQueryFor(
     endpoint: cluster.identity.endpoint ?? target?.server,
     arn: text(cluster.resource?.outputs?.arn) ?? clusterArnOf({ name, region, account }),
     region,
-    profile: text(owner?.provider?.inputs.profile) ?? target?.profile,
     provider: owner?.provider?.urn,
     kubernetes: providerOf(change)?.inputs,
     wantsNodes: true,

@@ -4,7 +4,7 @@ const { recognise } = require("../../../dist/cli/input/recognise");
 const { readSettings } = require("../../../dist/cli/input/config");
 const { Configuration } = require("../../../dist/policies/config/configuration");
 const { Pipeline } = require("../../../dist/policies/pipeline/pipeline");
-const { liveReader } = require("../../../dist/policies/evidence/cluster/kubectl");
+const { outsideSources } = require("../../../dist/policies/evidence/outside");
 const { Survey } = require("../../../dist/policies/model/stack/survey");
 const { CLUSTER_ADMIN } = require("../../rig/clusters/access-entries");
 const { ec2Entry } = require("../../rig/kit/entries");
@@ -16,7 +16,9 @@ async function fixesFor(stack, program, description) {
   const saved = await stack.pulumi(["preview", "--json", "--show-sames", "--show-replacement-steps"]);
   assert.equal(saved.code, 0, saved.output);
   const { subject, stack: name } = recognise(saved.stdout);
-  const { findings } = await new Pipeline({ live: liveReader(stack.env, stack.dir) }).evaluate(
+  const { findings } = await new Pipeline(
+    outsideSources({ environment: stack.env, projectDirectory: stack.dir }),
+  ).evaluate(
     new Survey({ ...subject, isUpdate: false, environment: {} }).complete(subject.planned),
     new Configuration((await readSettings()).options, name),
   );

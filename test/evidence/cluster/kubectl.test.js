@@ -2,16 +2,19 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const os = require("node:os");
-const { liveReader } = require("../../../dist/policies/evidence/cluster/kubectl");
+const { outsideSources } = require("../../../dist/policies/evidence/outside");
 const { HIDDEN } = require("../../../dist/policies/model/pulumi/value");
 const { useFakePrograms } = require("../../support/fake-program");
 
 const MAP = `echo '{"kind":"ConfigMap","data":{"mapRoles":"[]"}}'`;
+const sourcesIn = (variables, projectDirectory) =>
+  outsideSources({ environment: { ...process.env, ...variables }, projectDirectory });
+const failing = (error) => `cat >&2 <<'END'\n${error}\nEND\nexit 1`;
 const flag = (call, name) => (call.includes(name) ? call[call.indexOf(name) + 1] : undefined);
 
 describe("reading the live map", () => {
   const fakes = useFakePrograms();
-  const read = (settings = {}, directory = undefined) => liveReader(process.env, directory)(settings);
+  const read = (settings = {}, directory = undefined) => sourcesIn({}, directory).live(settings);
 
   it("gives the map's uid, labels, annotations and field managers", async () => {
     const managedFields = [{ manager: "kubectl-patch", fieldsV1: { "f:data": { "f:mapUsers": {} } } }];
@@ -35,7 +38,7 @@ describe("reading the live map", () => {
         "kubectl",
         `case "$*" in "auth can-i patch configmap/aws-auth -n kube-system --context a "*) ${answer};; *) ${MAP};; esac`,
       );
-      const live = await liveReader(process.env)({ context: "a" }, { asksRights: true });
+      const live = await sourcesIn().live({ context: "a" }, { asksRights: true });
       assert.deepEqual([live.state, live.isReadOnly], ["present", isReadOnly]);
     });
   }
@@ -51,20 +54,17 @@ describe("reading the live map", () => {
 
   it("gives up at the time limit that the environment sets, and names the variable", async () => {
     fakes.install("kubectl", "sleep 600");
-    const { failure, isUnreachable } = await liveReader({
-      ...process.env,
-      AWS_AUTH_GUARD_CLUSTER_TIMEOUT: "0.2",
-    })({});
-    assert.deepEqual([failure.cause, isUnreachable], ["kubectl timed out after 0.2 s", true]);
+    const { failure } = await sourcesIn({ AWS_AUTH_GUARD_CLUSTER_TIMEOUT: "0.2" }).live({});
+    assert.equal(failure.cause, "kubectl timed out after 0.2 s");
     assert.match(failure.cure, /AWS_AUTH_GUARD_CLUSTER_TIMEOUT/);
   });
 
   it("reads at most four clusters at a time", async () => {
     const marks = `${fakes.dir}/running`;
     fs.mkdirSync(marks);
-    const count = `printf '{"data":{"running":"%s"}}' $(ls ${marks} | wc -l)`;
+    const count = `printf '{"kind":"ConfigMap","data":{"running":"%s"}}' $(ls ${marks} | wc -l)`;
     fakes.install("kubectl", `touch ${marks}/$$; sleep 0.1; ${count}; rm ${marks}/$$`);
-    const reader = liveReader(process.env);
+    const reader = sourcesIn().live;
     const maps = await Promise.all(Array.from({ length: 12 }, () => reader({})));
     assert.deepEqual(
       maps.filter(({ data }) => Number(data.running) > 4),
@@ -72,33 +72,34 @@ describe("reading the live map", () => {
     );
   });
 
-  for (const [error, isUnreachable] of [
-    ["Unable to connect to the server: net/http: TLS handshake timeout", true],
-    ["Unable to connect to the server: EOF", true],
-    ["Unable to connect to the server: Forbidden", true],
-    ["error: read tcp 127.0.0.1:1->127.0.0.1:2: read: connection reset by peer", true],
-    ["Error from server (ServiceUnavailable): the server is currently unable to handle the request", true],
-    ["Error from server (InternalError): an error on the server has prevented the request", true],
-    ["Error from server: etcdserver: leader changed", true],
-    ["Error from server (Forbidden): User timeout cannot get resource", undefined],
-    ["error: You must be logged in to the server (Unauthorized)", undefined],
-    ["Unable to connect to the server: getting credentials: exec: executable aws failed", undefined],
-    ["Unable to connect to the server: tls: x509: certificate signed by unknown authority", undefined],
-    ["error: context connect-prod does not exist", undefined],
+  const unableTo = "Unable to connect to the server: ";
+  for (const [error, cause, tries, reason] of [
+    [`${unableTo}net/http: TLS handshake timeout`, /unreachable/, 3],
+    [`${unableTo}Forbidden`, /unreachable/, 3],
+    ["The connection to hunter2 was refused", /unreachable/, 3],
+    ["Error from server: etcdserver: leader changed", /failing or overloaded/, 3],
+    ["Error from server (Forbidden): User timeout cannot get hunter2", /forbidden/, 1, "refused"],
+    ["error: You must be logged in to the server (Unauthorized)", /did not accept/, 2, "refused"],
+    [`${unableTo}getting credentials: exec: executable hunter2 not found`, /not installed/, 1, "no-login"],
+    [`${unableTo}getting credentials: exec: executable aws failed`, /no login/, 3, "no-login"],
+    [`(Throttling) Rate exceeded\n${unableTo}getting credentials: exec: failed`, /throttled/, 3],
+    [`${unableTo}tls: x509: certificate signed by unknown authority`, /certificate/, 1],
+    ["error: context connect-hunter2 does not exist", /cannot use the kubeconfig/, 1],
+    ["hunter2", /exit code 1/, 3],
   ]) {
-    it(`${isUnreachable ? "tries twice and finds the cluster unreachable" : "tries once"} after: ${error}`, async () => {
-      fakes.install("kubectl", `echo '${error}' >&2; exit 1`);
-      assert.deepEqual(
-        [(await read()).isUnreachable, fakes.calls().length],
-        [isUnreachable, isUnreachable ? 2 : 1],
-      );
+    it(`names the cause in its own words, at try ${tries}, after: ${error}`, async () => {
+      fakes.install("kubectl", failing(error));
+      const { failure } = await read();
+      assert.match(failure.cause, cause);
+      assert.deepEqual([fakes.calls().length, failure.reason], [tries, reason]);
+      assert.doesNotMatch(JSON.stringify(failure), /hunter2/);
     });
   }
 
   it("hands over a kubeconfig's content outside the arguments, and leaves no file", async () => {
     fakes.install(
       "kubectl",
-      `while [ "$1" != --kubeconfig ]; do shift; done; printf '{"data":%s}' "$(cat "$2")"`,
+      `while [ "$1" != --kubeconfig ]; do shift; done; printf '{"kind":"ConfigMap","data":%s}' "$(cat "$2")"`,
     );
     for (const kubeconfig of ['{"token":"hunter2"}', { token: "hunter2" }]) {
       assert.deepEqual(await read({ kubeconfig }), { state: "present", data: { token: "hunter2" } });
@@ -115,7 +116,7 @@ describe("reading the live map", () => {
   });
 
   it("takes a relative path from the project, and from nowhere else", async () => {
-    fakes.install("kubectl", `printf '{"data":{"cwd":"%s"}}' "$(pwd -P)"`);
+    fakes.install("kubectl", `printf '{"kind":"ConfigMap","data":{"cwd":"%s"}}' "$(pwd -P)"`);
     assert.deepEqual((await read({ kubeconfig: "kubeconfig" }, fakes.dir)).data, { cwd: fakes.dir });
     assert.match((await read({ kubeconfig: "kubeconfig" })).failure.cause, /relative/);
   });
@@ -126,27 +127,76 @@ describe("reading the live map", () => {
     assert.deepEqual(fakes.calls(), []);
   });
 
-  for (const script of [
-    "true",
-    `echo 'Error from server (NotFound): configmaps "aws-auth" not found' >&2; exit 1`,
-  ]) {
-    it(`finds no map after: ${script}`, async () => {
-      fakes.install("kubectl", script);
-      assert.deepEqual(await read(), { state: "absent" });
-    });
-  }
+  it("finds no map only where the API server says so", async () => {
+    fakes.install("kubectl", failing('Error from server (NotFound): configmaps "aws-auth" not found'));
+    assert.deepEqual(await read(), { state: "absent" });
+  });
 
   for (const [script, cause] of [
-    [undefined, "kubectl is not on PATH"],
-    ["echo 'Forbidden: hunter2' >&2; exit 1", "kubectl was forbidden to read it"],
-    ["echo 'getting credentials: hunter2 not found' >&2; exit 1", "kubectl could not authenticate"],
-    ["echo 'The connection to hunter2 was refused' >&2; exit 1", "the API server is unreachable"],
-    ["echo hunter2; echo hunter2 >&2", "kubectl gave no ConfigMap"],
-    ["exec cat /dev/zero", "kubectl gave no ConfigMap"],
+    [undefined, /not on PATH/],
+    ["true", /cut short/],
+    [`echo '{"kind":"ConfigMap","data":{"mapRo'`, /cut short/],
+    [`echo '{"kind":"Status"}'`, /not what was asked for/],
+    [`${MAP}; kill -9 $$`, /killed/],
+    ["exec cat /dev/zero", /more than a cluster holds/],
   ]) {
-    it(`says, in its own words, "${cause}" after: ${script}`, async () => {
+    it(`takes it for no answer when kubectl runs: ${script}`, async () => {
       if (script) fakes.install("kubectl", script);
-      assert.equal((await read()).failure.cause, cause);
+      assert.match((await read()).failure.cause, cause);
+    });
+  }
+});
+
+describe("reading a cluster's node classes", () => {
+  const fakes = useFakePrograms();
+  const NO_TYPE = 'error: the server doesn\'t have a resource type "nodeclasses"';
+
+  /** By the start of the type's name, a script. The cluster lacks the other types. */
+  function read(scripts) {
+    const cases = Object.entries({ ...scripts, "": failing(NO_TYPE) }).map(
+      ([type, run]) => `${type}*) ${run}\n;;`,
+    );
+    fakes.install("kubectl", `case "$2" in ${cases.join("\n")} esac`);
+    return sourcesIn().nodeClasses({});
+  }
+  const listing = (specs) =>
+    fakes.printing(
+      JSON.stringify({ items: Object.entries(specs).map(([name, spec]) => ({ metadata: { name }, spec })) }),
+    );
+
+  it("finds none in a cluster that has none of the types", async () => {
+    assert.deepEqual(await read({}), { state: "read", classes: [] });
+  });
+
+  it("gives the role or profile of Karpenter's and of Auto Mode's", async () => {
+    const { classes } = await read({
+      ec2nodeclasses: listing({
+        win: { role: "team/win", amiSelectorTerms: [{ alias: "windows2022@latest" }] },
+      }),
+      awsnodetemplates: listing({ old: { instanceProfile: "pool" } }),
+      nodeclasses: listing({ auto: { role: "auto" } }),
+    });
+    assert.deepEqual(
+      classes.map(({ type, name, role, profile, isWindows }) => [type, name, role, profile, isWindows]),
+      [
+        ["EC2NodeClass", "win", "win", undefined, true],
+        ["AWSNodeTemplate", "old", undefined, "pool", false],
+        ["NodeClass", "auto", "auto", undefined, false],
+      ],
+    );
+  });
+
+  for (const [name, script, cause] of [
+    ["one type is forbidden", failing("Error from server (Forbidden): cannot list"), /forbidden/],
+    ["a list is cut short", `echo '{"items":[{'`, /cut short/],
+    [
+      "kubectl could not find out which types exist",
+      failing(`couldn't get current server API group list: i/o timeout\n${NO_TYPE}`),
+      /unreachable/,
+    ],
+  ]) {
+    it(`fails when ${name}`, async () => {
+      assert.match((await read({ ec2nodeclasses: script })).failure.cause, cause);
     });
   }
 });

@@ -94,9 +94,9 @@ describe("the address of a question to AWS", () => {
       { endpoint: r.endpointOf("shop") },
     ],
     [
-      "the kubeconfig's region and profile, ahead of the environment's",
+      "the kubeconfig's region, ahead of the environment's",
       elsewhere(exec("--region", "eu-west-1", "--profile", "ops"), { AWS_REGION: "us-east-1" }),
-      { region: "eu-west-1", profile: "ops", endpoint: PROXY },
+      { region: "eu-west-1", endpoint: PROXY },
     ],
     [
       "AWS_REGION, ahead of the default",
@@ -113,15 +113,19 @@ describe("the address of a question to AWS", () => {
       elsewhere(exec(), { AWS_REGION: "us-east-1" }, { early: [r.role("nodes")], late: selfManaged("a") }),
       { arn: arnIn("us-east-1") },
     ],
-    ["no ARN without a region", pool(), { arn: undefined, region: undefined, profile: undefined }],
-    ["the profile of a node group that goes", pool({ provider: aws("nodes") }), { profile: "nodes" }],
+    ["no ARN without a region", pool(), { arn: undefined, region: undefined, provider: undefined }],
     [
-      "the profile of a new node group",
-      { before: [], after: [aws("nodes"), ...selfManaged("b", { provider: aws("nodes") })] },
-      { profile: "nodes" },
+      "the provider of a node group that goes",
+      pool({ provider: aws("nodes") }),
+      { provider: aws("nodes").urn },
     ],
     [
-      "an AWS provider's profile, where the map's provider comes first",
+      "the provider of a new node group",
+      { before: [], after: [aws("nodes"), ...selfManaged("b", { provider: aws("nodes") })] },
+      { provider: aws("nodes").urn },
+    ],
+    [
+      "an AWS provider, where the map's provider comes first",
       edit(
         {
           ...EXTRA,
@@ -140,7 +144,7 @@ describe("the address of a question to AWS", () => {
         },
         DROP,
       ),
-      { profile: "nodes" },
+      { provider: aws("nodes").urn },
     ],
     [
       "the names of the stack's own groups, which need no describing",

@@ -1,83 +1,117 @@
-// What the real AWS CLI talks to: a server in front of moto that shows one EksService's account.
+// What the AWS SDK talks to: a server on loopback that shows one EksService's account as it is at each request.
 const { once } = require("node:events");
 const http = require("node:http");
-const { ACCOUNT, REGION } = require("../providers/aws-types");
-const { ACCESS_OPERATIONS, correctCluster, routeOf } = require("./eks-api");
-const { instancesOf, inventoryOf, profileOf } = require("./inventory");
-const { mirrorIn } = require("./mirror");
+const { setTimeout } = require("node:timers/promises");
+const { CREATOR } = require("../clusters/access-entries");
+const { EksService } = require("../clusters/eks-service");
+const { ACCOUNT, nameIn } = require("../clusters/iam");
+const { REGION } = require("../providers/aws-types");
+const { eksCallOf } = require("./eks-api");
+const { queryCallOf, queryError } = require("./query-api");
 
-/** A status, then the error code of EKS, of EC2, and of IAM and STS. */
+/** A status, then the error code of EKS, of EC2, and of the others. */
 const FAILURES = {
   denied: [403, "AccessDeniedException", "UnauthorizedOperation", "AccessDenied"],
   throttled: [429, "ThrottlingException", "RequestLimitExceeded", "Throttling"],
   expired: [403, "ExpiredTokenException", "RequestExpired", "ExpiredToken"],
   broken: [500, "ServerException", "InternalError", "ServiceFailure"],
 };
+/** What becomes of an answer that still has the status 200. */
+const DAMAGE = {
+  cut: (body) => body.slice(0, body.length * 0.8),
+  empty: () => "",
+  html: () => "<html><body>Please log in to the network</body></html>",
+};
 
-const json = (status, value, headers) => ({ status, headers, body: JSON.stringify(value) });
-const eksError = (status, code, message) => json(status, { message }, { "x-amzn-errortype": code });
-
-function errorOf(service, how) {
-  const [status, eks, ec2, other] = FAILURES[how];
-  if (service === "eks") return eksError(status, eks, how);
-  const error = `<Error><Code>${service === "ec2" ? ec2 : other}</Code><Message>${how}</Message></Error>`;
-  const body =
-    service === "ec2"
-      ? `<Response><Errors>${error}</Errors></Response>`
-      : `<ErrorResponse>${error}</ErrorResponse>`;
-  return { status, body };
+function errorOf(service, status, code, message) {
+  if (service !== "eks") return { status, body: queryError(service, code, message) };
+  return { status, headers: { "x-amzn-errortype": code }, body: JSON.stringify({ message }) };
 }
 
 class AwsAccount {
-  /** The IAM action of each request so far, such as "eks:DescribeCluster". */
-  calls = [];
+  /** Each request so far: `{ action, caller, region, parameters }`, where `caller` is an ARN. */
+  requests = [];
+  /** The most requests that were ever under way at once. */
+  mostAtOnce = 0;
+  delayMs = 0;
+  pageSize = 100;
   #eks;
-  #moto;
-  #mirror;
-  #server;
+  #server = http.createServer((request, response) => void this.serve(request, response));
+  #underWay = 0;
   #added = [];
   #failures = new Map();
+  #callers = new Map();
+  #trust = new Map();
   #shownId = ACCOUNT;
 
-  static async start(eks, { cli, newAccount }) {
+  static async start(eks) {
     const account = new AwsAccount();
     account.#eks = eks;
-    account.#moto = newAccount();
-    account.#mirror = mirrorIn(account.#moto);
-    account.#server = http.createServer((request, response) => void account.#serve(request, response));
     await once(account.#server.listen(0, "127.0.0.1").unref(), "listening");
     account.env = {
-      RIG_AWS_CLI: cli,
       AWS_ENDPOINT_URL: `http://127.0.0.1:${account.#server.address().port}`,
       AWS_ACCESS_KEY_ID: "rig",
       AWS_SECRET_ACCESS_KEY: "rig",
       AWS_REGION: REGION,
       AWS_MAX_ATTEMPTS: "1",
-      no_proxy: [process.env.no_proxy ?? process.env.NO_PROXY ?? [], "127.0.0.1"].flat().join(","),
+      AWS_EC2_METADATA_DISABLED: "true",
     };
     return account;
   }
 
+  /** The IAM action of each request so far, such as "eks:DescribeCluster". */
+  get calls() {
+    return this.requests.map(({ action }) => action);
+  }
+
+  /** Gives the access key of a user or role. One of another account sees that account, which is empty. Any other key is the clusters' creator's. */
+  keyOf(arn) {
+    const key = `KEY${this.#callers.size}`;
+    this.#callers.set(key, arn);
+    return key;
+  }
+
+  /** Lets only `from` assume the role, and only with its `externalId`. Anyone may assume a role that has no such rule. */
+  trust(roleArn, { from, externalId = null }) {
+    this.#trust.set(roleArn, { from, externalId });
+  }
+
   /** Starts instances that no stack holds, and gives their IDs. `tags` replace the cluster's tag. */
-  async addInstances(roleArn, { cluster, count = 1, tags, isWindows, state } = {}) {
+  addInstances(roleArn, { cluster, count = 1, tags = this.#tagsOf(cluster), ...settings } = {}) {
     const profile = this.addProfile(roleArn);
-    tags ??= { [`kubernetes.io/cluster/${this.#eks.find(cluster).name}`]: "owned" };
-    const instances = instancesOf(profile, count, { profile, tags, isWindows, state });
-    this.#added.push(...instances);
-    const ids = await this.#refresh();
-    return instances.map(({ name }) => ids.get(name));
+    const ids = Array.from({ length: count }, () => this.#eks.ec2.launch({ profile, tags, ...settings }));
+    this.#added.push(() => ids.forEach((id) => this.#eks.ec2.instances.delete(id)));
+    return ids;
+  }
+
+  /** An auto-scaling group at zero, with a launch template. `tags` replace the cluster's tag. */
+  addScalingGroup(name, roleArn, { cluster, tags = this.#tagsOf(cluster), template } = {}) {
+    const { ec2 } = this.#eks;
+    const launchTemplate = { id: `lt-${name}`, name };
+    ec2.templates.set(launchTemplate.id, {
+      ...launchTemplate,
+      profile: this.addProfile(roleArn),
+      ...template,
+    });
+    const listed = Object.entries(tags).map(([key, value]) => ({ key, value, propagateAtLaunch: true }));
+    ec2.setGroup({ name, size: 0, tags: listed, launchTemplate });
+    this.#added.push(() => ec2.deleteGroup(name));
   }
 
   /** An instance profile that nothing uses. Gives its name. */
   addProfile(roleArn) {
+    const { iam } = this.#eks;
     const name = `added-${this.#added.length}`;
-    this.#added.push(...profileOf(name, roleArn));
+    // This makes the role's path known.
+    iam.principalId(roleArn);
+    iam.createProfile({ name, role: nameIn(roleArn) });
+    this.#added.push(() => iam.deleteProfile(name));
     return name;
   }
 
-  /** Removes what `addInstances` and `addProfile` made. */
+  /** Removes the instances, scaling groups and profiles that were added here. */
   removeAdded() {
-    this.#added = [];
+    for (const remove of this.#added.splice(0)) remove();
   }
 
   addManagedGroup(name, roleArn, { cluster, amiType, size } = {}) {
@@ -93,9 +127,9 @@ class AwsAccount {
     this.#eks.createAccessEntry(this.#eks.find(cluster).name, principalArn, type, settings);
   }
 
-  /** Makes an action, or "*", be "denied", "throttled", "expired", "broken" or "hung". */
-  fail(action, how = "denied") {
-    this.#failures.set(action, how);
+  /** Makes an action, or "*", be "denied", "throttled", "expired", "broken", "hung", "cut", "empty" or "html", so many `times`. */
+  fail(action, how = "denied", times = Infinity) {
+    this.#failures.set(action, { how, times });
   }
 
   /** Makes the credentials another account's, whose clusters have the same names. */
@@ -103,59 +137,83 @@ class AwsAccount {
     this.#shownId = id;
   }
 
-  /** Undoes `fail` and `becomeAccount`, and forgets the calls. */
+  /** Undoes `fail` and `becomeAccount`, and forgets the requests. */
   reset() {
     this.#failures.clear();
     this.#shownId = ACCOUNT;
-    this.calls.length = 0;
+    this.requests = [];
+    this.mostAtOnce = 0;
   }
 
   stop() {
     this.#server.close().closeAllConnections();
   }
 
-  #refresh() {
-    return this.#mirror(inventoryOf(this.#eks, this.#added));
+  /** A listener for the requests of any server. */
+  async serve(request, response) {
+    this.mostAtOnce = Math.max(this.mostAtOnce, ++this.#underWay);
+    const text = await request.toArray().then(
+      (chunks) => Buffer.concat(chunks).toString(),
+      () => undefined,
+    );
+    if (this.delayMs > 0) await setTimeout(this.delayMs);
+    const answer = text === undefined ? undefined : this.#answer(request, text);
+    this.#underWay--;
+    if (answer)
+      response.writeHead(answer.status, answer.headers).end(answer.body.replaceAll(ACCOUNT, this.#shownId));
   }
 
-  async #serve(request, response) {
-    const answer = await this.#answer(request).catch((error) => {
-      console.error(`rig: the AWS stand-in failed: ${error.stack}`);
-      return { status: 500, body: "" };
-    });
-    if (!answer) return;
-    const errorType = answer.headers?.["x-amzn-errortype"];
-    response.writeHead(answer.status, errorType && { "x-amzn-errortype": errorType });
-    response.end(answer.body.replaceAll(ACCOUNT, this.#shownId));
+  #tagsOf(cluster) {
+    return { [`kubernetes.io/cluster/${this.#eks.find(cluster).name}`]: "owned" };
   }
 
-  async #answer(request) {
-    const { method, url, headers } = request;
-    const body = Buffer.concat(await request.toArray()).toString();
-    const [, service] = headers.authorization.match(/\/([^/]+)\/aws4_request/);
-    const address = new URL(url, this.env.AWS_ENDPOINT_URL);
-    const { operation, clusterName, item } =
-      service === "eks" ? routeOf(method, address) : { operation: new URLSearchParams(body).get("Action") };
-    const action = `${service}:${operation}`;
-    this.calls.push(action);
-    const failure = this.#failures.get(action) ?? this.#failures.get("*");
-    if (failure) return failure === "hung" ? undefined : errorOf(service, failure);
-    if (ACCESS_OPERATIONS[operation]) {
-      try {
-        return json(
-          200,
-          ACCESS_OPERATIONS[operation](this.#eks.accessOf(clusterName), item, address.searchParams),
-        );
-      } catch (error) {
-        const [code, message] = error.message.split(": ");
-        return eksError(code === "ResourceNotFoundException" ? 404 : 400, code, message);
-      }
+  #page(all, token) {
+    const [from, to] = [Number(token), Number(token) + this.pageSize];
+    return { items: all.slice(from, to), next: to < all.length ? String(to) : undefined };
+  }
+
+  #assume(caller, parameters) {
+    const rule = this.#trust.get(parameters.get("RoleArn"));
+    if (rule && (rule.from !== caller || rule.externalId !== parameters.get("ExternalId"))) {
+      throw new Error(`AccessDenied: ${caller} may not assume ${parameters.get("RoleArn")}`);
     }
-    await this.#refresh();
-    const answer = await this.#moto.send({ method, url, headers, body });
-    if (operation !== "DescribeCluster" || answer.status !== 200) return answer;
-    const isNamesake = this.#shownId !== ACCOUNT;
-    return json(200, correctCluster(JSON.parse(answer.body), this.#eks.find(clusterName), { isNamesake }));
+    return this.keyOf(parameters.get("RoleArn"));
+  }
+
+  #answer({ method, url, headers }, text) {
+    // Only a web identity comes unsigned.
+    const [, key, region, service = "sts"] =
+      /Credential=([^/]+)\/\d+\/([^/]+)\/([^/]+)/.exec(headers.authorization) ?? [];
+    const { operation, parameters, answer } =
+      service === "eks"
+        ? eksCallOf(method, new URL(url, this.env.AWS_ENDPOINT_URL))
+        : queryCallOf(service, text);
+    const action = `${service}:${operation}`;
+    const caller = this.#callers.get(key) ?? CREATOR;
+    this.requests.push({ action, caller, region, parameters });
+    const failure = this.#failures.get(action) ?? this.#failures.get("*");
+    const how = failure && failure.times-- > 0 ? failure.how : undefined;
+    if (how === "hung") return undefined;
+    if (how in FAILURES) {
+      const [status, eks, ec2, other] = FAILURES[how];
+      return errorOf(service, status, { eks, ec2 }[service] ?? other, `${how}: ${key} ${url}`);
+    }
+    if (!answer) return errorOf(service, 400, "InvalidAction", `The rig cannot do ${action}.`);
+    try {
+      const body = answer({
+        eks: caller.includes(`:${ACCOUNT}:`) ? this.#eks : new EksService(),
+        caller,
+        parameters,
+        isNamesake: this.#shownId !== ACCOUNT,
+        page: (all, token) => this.#page(all, token),
+        assume: () => this.#assume(caller, parameters),
+      });
+      return { status: 200, body: DAMAGE[how]?.(body) ?? body };
+    } catch (error) {
+      const [, code, message] = /^([\w.]+): (.*)/.exec(error.message) ?? [];
+      if (!code) throw error;
+      return errorOf(service, /NotFoundException|NoSuch/.test(code) ? 404 : 400, code, message);
+    }
   }
 }
 

@@ -1,61 +1,104 @@
-// The parts of the EKS API that moto lacks, answered from an EksService.
-const OPERATIONS = {
-  "/clusters/*": "DescribeCluster",
-  "/clusters/*/node-groups": "ListNodegroups",
-  "/clusters/*/node-groups/*": "DescribeNodegroup",
-  "/clusters/*/fargate-profiles": "ListFargateProfiles",
-  "/clusters/*/fargate-profiles/*": "DescribeFargateProfile",
-  "/clusters/*/access-entries": "ListAccessEntries",
-  "/clusters/*/access-entries/*": "DescribeAccessEntry",
-  "/clusters/*/access-entries/*/access-policies": "ListAssociatedAccessPolicies",
-};
-const PAGE_SIZE = 100;
+// The reads of the EKS API, answered from an EksService. Like it, they throw "Code: message".
+const { ACCOUNT } = require("../clusters/iam");
+const { REGION } = require("../providers/aws-types");
 
-/** Gives `{ operation, clusterName, item }`. Anything but a known read is named by its method and path. */
-function routeOf(method, { pathname }) {
+function found(thing) {
+  if (thing === undefined) throw new Error("ResourceNotFoundException: there is none of that name");
+  return thing;
+}
+
+function clusterOf({ eks, clusterName }) {
+  return found(eks.clusters.find(({ name }) => name === clusterName));
+}
+
+const entryOf = ({ eks, clusterName, item }) => found(eks.accessOf(clusterName).get(item));
+
+function listOf(key, all, { page, parameters }) {
+  const { items, next = null } = page([...all], parameters.get("nextToken"));
+  return { [key]: items, nextToken: next };
+}
+
+/** By the shape of the path: the operation, and its answer. */
+const OPERATIONS = {
+  "/clusters/*": [
+    "DescribeCluster",
+    (request) => {
+      const { name, mode, kubernetes } = clusterOf(request);
+      return {
+        cluster: {
+          name,
+          arn: `arn:aws:eks:${REGION}:${ACCOUNT}:cluster/${name}`,
+          endpoint: request.isNamesake ? "https://namesake.eks.invalid" : kubernetes.endpoint,
+          certificateAuthority: { data: kubernetes.certificate },
+          accessConfig: { authenticationMode: mode },
+        },
+      };
+    },
+  ],
+  "/clusters/*/node-groups": [
+    "ListNodegroups",
+    (request) => listOf("nodegroups", clusterOf(request).nodeGroups.keys(), request),
+  ],
+  "/clusters/*/node-groups/*": [
+    "DescribeNodegroup",
+    (request) => {
+      const { roleArn, type } = found(clusterOf(request).nodeGroups.get(request.item));
+      const amiType = type === "EC2_WINDOWS" ? "WINDOWS_CORE_2022_x86_64" : "AL2023_x86_64_STANDARD";
+      return { nodegroup: { nodegroupName: request.item, nodeRole: roleArn, amiType } };
+    },
+  ],
+  "/clusters/*/fargate-profiles": [
+    "ListFargateProfiles",
+    (request) => listOf("fargateProfileNames", clusterOf(request).fargateProfiles.keys(), request),
+  ],
+  "/clusters/*/fargate-profiles/*": [
+    "DescribeFargateProfile",
+    (request) => ({
+      fargateProfile: { podExecutionRoleArn: found(clusterOf(request).fargateProfiles.get(request.item)) },
+    }),
+  ],
+  "/clusters/*/access-entries": [
+    "ListAccessEntries",
+    (request) => listOf("accessEntries", request.eks.accessOf(request.clusterName).keys(), request),
+  ],
+  "/clusters/*/access-entries/*": [
+    "DescribeAccessEntry",
+    (request) => {
+      const { type, groups, username, createdAt } = entryOf(request);
+      return {
+        accessEntry: {
+          principalArn: request.item,
+          type,
+          username,
+          kubernetesGroups: groups,
+          createdAt: createdAt / 1000,
+        },
+      };
+    },
+  ],
+  "/clusters/*/access-entries/*/access-policies": [
+    "ListAssociatedAccessPolicies",
+    (request) => {
+      const policies = Object.entries(entryOf(request).policies).map(([policyArn, accessScope]) => ({
+        policyArn,
+        accessScope,
+      }));
+      return listOf("associatedAccessPolicies", policies, request);
+    },
+  ],
+};
+
+/** Gives `{ operation, parameters, answer(request) }`. Anything but a known read is named by its method and path. */
+function eksCallOf(method, { pathname, searchParams }) {
   const parts = pathname.split("/").map(decodeURIComponent);
   const shape = parts.map((part, index) => (index === 2 || index === 4 ? "*" : part)).join("/");
-  const operation = (method === "GET" && OPERATIONS[shape]) || `${method} ${shape}`;
-  return { operation, clusterName: parts[2], item: parts[4] };
-}
-
-function entryOf(access, principalArn) {
-  if (access.has(principalArn)) return access.get(principalArn);
-  throw new Error("ResourceNotFoundException: no such access entry");
-}
-
-/** Each takes a cluster's AccessEntries, a principal and the URL's query, and throws as EksService does. */
-const ACCESS_OPERATIONS = {
-  ListAccessEntries(access, _, query) {
-    const from = Number(query.get("nextToken"));
-    const to = from + PAGE_SIZE;
-    return {
-      accessEntries: [...access.keys()].slice(from, to),
-      nextToken: to < access.size ? String(to) : null,
-    };
-  },
-  DescribeAccessEntry(access, principalArn) {
-    const { type, groups, username } = entryOf(access, principalArn);
-    return { accessEntry: { principalArn, type, username, kubernetesGroups: groups } };
-  },
-  ListAssociatedAccessPolicies(access, principalArn) {
-    const policies = Object.entries(entryOf(access, principalArn).policies);
-    const associatedAccessPolicies = policies.map(([policyArn, accessScope]) => ({ policyArn, accessScope }));
-    return { principalArn, associatedAccessPolicies };
-  },
-};
-
-/** moto invents the endpoint, and drops the authentication mode. */
-function correctCluster(described, { mode, kubernetes }, { isNamesake }) {
-  const own = { endpoint: kubernetes.endpoint, certificateAuthority: { data: kubernetes.certificate } };
-  const namesake = { endpoint: "https://namesake.eks.invalid" };
+  const [operation = `${method} ${shape}`, answer] = (method === "GET" && OPERATIONS[shape]) || [];
   return {
-    cluster: {
-      ...described.cluster,
-      ...(isNamesake ? namesake : own),
-      accessConfig: { authenticationMode: mode },
-    },
+    operation,
+    parameters: searchParams,
+    answer:
+      answer && ((request) => JSON.stringify(answer({ ...request, clusterName: parts[2], item: parts[4] }))),
   };
 }
 
-module.exports = { ACCESS_OPERATIONS, correctCluster, routeOf };
+module.exports = { eksCallOf };

@@ -1,84 +1,58 @@
-// What an account holds, as plain records, from its EksService and from what a test has added.
-const lastPart = (arn) => arn?.split("/").at(-1);
-const pathOf = (roleArn) => roleArn.match(/:role(\/(?:.*\/)?)/)[1];
+// The instances and instance profiles of an account: those that programs made, and those that EKS and Karpenter would.
+const { createHash } = require("node:crypto");
+const { iamArn, nameIn } = require("../clusters/iam");
 
-const roleOf = (roleArn) => ({ kind: "role", name: lastPart(roleArn), path: pathOf(roleArn) });
+const idOf = (seed) => `i-${createHash("sha256").update(seed).digest("hex").slice(0, 17)}`;
 
-/** A profile and its role. */
-const profileOf = (name, roleArn) => [roleOf(roleArn), { kind: "profile", name, role: lastPart(roleArn) }];
-
-/** `name` only tells one group's instances from another's. */
-const instancesOf = (name, count, instance) =>
-  Array.from({ length: count }, (_, index) => ({ kind: "instance", name: `${name} ${index}`, ...instance }));
-
-function managedGroupOf(cluster, name, { roleArn, type, size }) {
-  const isWindows = type === "EC2_WINDOWS";
-  const profile = `eks-${cluster}-${name}`;
-  const tags = {
-    [`kubernetes.io/cluster/${cluster}`]: "owned",
-    "eks:cluster-name": cluster,
-    "eks:nodegroup-name": name,
-    "aws:autoscaling:groupName": profile,
-  };
-  return [
-    { kind: "group", cluster, name, roleArn, isWindows },
-    ...profileOf(profile, roleArn),
-    ...instancesOf(profile, size, { profile, tags, isWindows }),
-  ];
+/** Each is `{ profile, role, count, tags }`, and perhaps `isWindows` and `isAuto`. Without a `role`, the profile is the user's. */
+function poolsOf({ name: cluster, nodeGroups, nodeClasses, autoMode }) {
+  const own = { [`kubernetes.io/cluster/${cluster}`]: "owned" };
+  const tags = { ...own, "eks:eks-cluster-name": cluster };
+  const managed = [...nodeGroups].map(([name, { roleArn, type, size }]) => ({
+    profile: `eks-${cluster}-${name}`,
+    role: roleArn,
+    count: size,
+    isWindows: type === "EC2_WINDOWS",
+    tags: {
+      ...own,
+      "eks:cluster-name": cluster,
+      "eks:nodegroup-name": name,
+      "aws:autoscaling:groupName": `eks-${name}`,
+    },
+  }));
+  const classes = [...nodeClasses].map(([name, { kind, spec = {} }]) => ({
+    profile: spec.instanceProfile ?? `${cluster}_${name}`,
+    role: spec.role,
+    count: 1,
+    isAuto: kind === "NodeClass",
+    tags,
+  }));
+  const builtIn = { profile: `eks-${cluster}`, role: autoMode?.nodeRoleArn, count: 1, isAuto: true, tags };
+  return [...managed, ...classes, ...(autoMode?.nodePools.length ? [builtIn] : [])];
 }
 
-function clusterOf({ name: cluster, nodeGroups, fargateProfiles }) {
-  return [
-    { kind: "cluster", name: cluster },
-    ...[...nodeGroups].flatMap(([name, group]) => managedGroupOf(cluster, name, group)),
-    ...[...fargateProfiles].map(([name, roleArn]) => ({ kind: "fargate", cluster, name, roleArn })),
-  ];
-}
-
-function deployedOf(resources) {
-  const all = (type) => resources.filter((resource) => resource.type === type).map(({ outputs }) => outputs);
-  const profileIn = (wanted) => {
-    const template = all("aws:ec2/launchTemplate:LaunchTemplate").find(
-      ({ id, name }) => id === wanted?.id || name === wanted?.name,
-    );
-    return template?.iamInstanceProfile?.name ?? lastPart(template?.iamInstanceProfile?.arn);
-  };
-  const scalingGroupOf = ({ name, launchTemplate, tags = [], desiredCapacity = 1 }) => {
-    const launched = tags.filter((tag) => tag.propagateAtLaunch).map(({ key, value }) => [key, value]);
-    return instancesOf(name, desiredCapacity, {
-      profile: profileIn(launchTemplate),
-      tags: { ...Object.fromEntries(launched), "aws:autoscaling:groupName": name },
-    });
-  };
-  return [
-    ...all("aws:iam/role:Role").map(({ arn }) => roleOf(arn)),
-    ...all("aws:iam/instanceProfile:InstanceProfile").map(({ name, role }) => ({
-      kind: "profile",
-      name,
-      role,
+function instancesOf(eks) {
+  const started = eks.clusters.flatMap(poolsOf).flatMap(({ profile: name, count, ...pool }) =>
+    Array.from({ length: count }, (_, index) => ({
+      ...pool,
+      id: idOf(`${name} ${JSON.stringify(pool.tags)} ${index}`),
+      state: "running",
+      profile: { arn: iamArn("instance-profile", { name }) },
     })),
-    ...all("aws:autoscaling/group:Group").flatMap(scalingGroupOf),
-    ...all("aws:ec2/instance:Instance").flatMap(({ id, iamInstanceProfile, launchTemplate, tags = {} }) =>
-      instancesOf(id, 1, { profile: iamInstanceProfile ?? profileIn(launchTemplate), tags }),
-    ),
-  ];
+  );
+  return [...eks.ec2.instances.values(), ...started];
 }
 
-/** A program may name a role or a profile that nothing declares: the role is assumed to exist, the profile not. */
-function inventoryOf(eks, added) {
-  const records = [...deployedOf([...eks.resources.values()]), ...eks.clusters.flatMap(clusterOf), ...added];
-  const profiles = records.filter(({ kind }) => kind === "profile");
-  const namedRoles = profiles.flatMap(({ role }) => (role ? { kind: "role", name: role, path: "/" } : []));
-  const roles = [...namedRoles, ...records.filter(({ kind }) => kind === "role").reverse()];
-  return [
-    ...new Map(roles.map((role) => [role.name, role])).values(),
-    ...profiles,
-    ...records
-      .filter(({ kind }) => kind !== "role" && kind !== "profile")
-      .map((record) =>
-        profiles.some(({ name }) => name === record.profile) ? record : { ...record, profile: undefined },
-      ),
-  ];
+/** Each is `{ name, arn, role }`, where `role` is what IAM knows of it, if it has one that exists. */
+function profilesOf(eks) {
+  const made = eks.clusters
+    .flatMap(poolsOf)
+    .flatMap(({ profile: name, role }) => (role ? { name, role } : []));
+  return [...eks.iam.profiles.values(), ...made].map((profile) => ({
+    name: nameIn(profile.name),
+    arn: iamArn("instance-profile", profile),
+    role: profile.role && eks.iam.role(profile.role),
+  }));
 }
 
-module.exports = { instancesOf, inventoryOf, profileOf };
+module.exports = { instancesOf, profilesOf };

@@ -1,4 +1,4 @@
-// The light rig's kubectl: reads aws-auth from a file cluster, and humours @pulumi/eks.
+// The light rig's kubectl: reads aws-auth and node classes from a file cluster, and humours @pulumi/eks.
 // Usage: node kubectl.js CLUSTERS_FOLDER KUBECTL_ARGUMENTS...
 const { parseArgs } = require("node:util");
 
@@ -48,16 +48,35 @@ function printRights() {
   process.exitCode = isReadOnly ? 1 : 0;
 }
 
+const KINDS = {
+  ec2nodeclasses: "EC2NodeClass",
+  awsnodetemplates: "AWSNodeTemplate",
+  nodeclasses: "NodeClass",
+};
+
+/** A cluster has a type only while it has an object of it. */
+function printNodeClasses() {
+  const [plural] = positionals[1].split(".");
+  const items = reachCluster()
+    .objects()
+    .filter(({ kind }) => kind === KINDS[plural]);
+  if (items.length === 0) fail(`error: the server doesn't have a resource type "${plural}"`);
+  console.log(JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+}
+
+const COMMANDS = [
+  [/^version$/, () => console.log(JSON.stringify({ clientVersion: { gitVersion: "v1.34.0" } }))],
+  [/^get (cm|configmaps?)[ /]aws-auth$/, printAwsAuth],
+  [/^get (ec2nodeclasses|awsnodetemplates|nodeclasses)\b/, printNodeClasses],
+  [/^auth can-i /, printRights],
+  [/^(get|rollout restart) deployment coredns$/, () => {}],
+];
+
 const command = positionals.join(" ");
-if (command === "version") {
-  console.log(JSON.stringify({ clientVersion: { gitVersion: "v1.34.0" } }));
-} else if (/^get (cm|configmaps?)[ /]aws-auth$|^auth can-i /.test(command)) {
-  try {
-    if (positionals[0] === "auth") printRights();
-    else printAwsAuth();
-  } catch (error) {
-    fail(`error: ${error.message}`);
-  }
-} else if (!/^(get|rollout restart) deployment coredns$/.test(command)) {
-  fail(`The light rig's kubectl cannot do: ${command}`);
+const [, run] = COMMANDS.find(([pattern]) => pattern.test(command)) ?? [];
+if (!run) fail(`The light rig's kubectl cannot do: ${command}`);
+try {
+  run();
+} catch (error) {
+  fail(`error: ${error.message}`);
 }

@@ -26,9 +26,9 @@ async function rigTools(setting, { pulumi = process.env.RIG_PULUMI, node = proce
   return awaitValues({ packages: programPackages(), node: chooseNode(node), ...TOOLS[setting]({ pulumi }) });
 }
 
-/** The same for the real AWS CLI and moto, which only some tests use. */
+/** The same for moto, which only some tests use. */
 function awsTools() {
-  return awaitValues({ cli: condaTool("aws", "awscli=2"), moto: condaTool("moto_server", "moto=5.1") });
+  return awaitValues({ moto: condaTool("moto_server", "moto=5.1") });
 }
 
 module.exports = { awsTools, rigTools };
