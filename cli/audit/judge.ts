@@ -1,15 +1,13 @@
 // Judges one cluster of a fleet: each of its stacks through the pipeline, and each fault once.
 import { Configuration } from "../../policies/config/configuration";
-import type { Settings } from "../input/config/settings";
 import type { Finding } from "../../policies/findings/finding";
 import { messageOf } from "../../policies/findings/render/message";
 import type { Change } from "../../policies/model/change/change";
 import { Pipeline } from "../../policies/pipeline/pipeline";
 import { nodeRolesMapped } from "../../policies/rules/aws-auth-node-roles-mapped";
 import { sharedNodeRole } from "../../policies/rules/aws-auth-shared-node-role";
-import { roleShared } from "../../policies/rules/warnings/role-shared";
-import { roleUndeclared } from "../../policies/rules/warnings/role-undeclared";
-import { roleUnmapped } from "../../policies/rules/warnings/role-unmapped";
+import { roleShared, roleUndeclared, roleUnmapped } from "../../policies/rules/warnings/node-roles";
+import type { Settings } from "../input/config/settings";
 import { reportOn } from "../judge";
 import { type Migration, migrationOf, STEPS } from "../migrate/plan";
 import type { FleetCluster, Part } from "./join";

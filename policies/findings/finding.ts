@@ -1,12 +1,11 @@
-import type { Principal } from "../model/access/access-entries";
+import { keyOfPrincipal, type Principal } from "../model/access/access-entries";
 import type { Change } from "../model/change/change";
-import { principalKey } from "../model/cluster/arn";
 import { parseUrn } from "../model/pulumi/resource";
 import type { Language } from "../model/pulumi/run";
 import type { Fix, ResourceRef } from "./fix";
 import { arnOfPrincipal, showableArn, shownClusterName } from "./names";
 import { inTermsOf } from "./render/terms";
-import type { Part, Text } from "./text";
+import { type Part, Text } from "./text";
 
 /** What a rule has to say. `findingOf` adds the rest. */
 export interface Problem {
@@ -71,9 +70,7 @@ export function findingOf(change: Change, policy: string, problem: Problem): Fin
     key: JSON.stringify([policy, home ?? change.cluster.key, subject]),
     cluster: shownClusterName(change),
     arn: principal && showableArn(change, arnOfPrincipal(change, principal)),
-    principalKeys: (problem.principals ?? []).map(
-      ({ arn, role, key }) => role?.key ?? (arn ? principalKey(arn) : String(key)),
-    ),
+    principalKeys: (problem.principals ?? []).map(keyOfPrincipal),
     urn: resourceUrn && reportedOn(change, resourceUrn),
     resourceUrn,
     harm: inTermsOf(change.plan.run.language, harm),

@@ -1,5 +1,5 @@
 // Runs the rules on one Change, and applies exemptions and the override to what they find.
-import type { Configuration } from "../config/configuration";
+import { Configuration } from "../config/configuration";
 import { exemptionFor } from "../config/exemptions";
 import { OVERRIDE_VARIABLE, overrideReason } from "../config/override";
 import { type Finding, findingOf, type Problem } from "../findings/finding";
@@ -57,7 +57,7 @@ function rule(
     const arns = (problem.principals ?? []).map((principal) => arnOfPrincipal(change, principal));
     const exemption = exemptionFor(configuration.exemptionsFrom(name), change.cluster.names, arns);
     const excuse = excuseFor(problem.harm, name, exemption, configuration.today);
-    if (excuse) return { harm: excuse, fixes: problem.fixes };
+    if (excuse) return { harm: excuse, fixes: problem.fixes, principals: problem.principals };
     if (override && configuration.allowsOverride(name)) {
       const harm = say`${problem.harm} ${OVERRIDE_VARIABLE} overrides ${name} for this run (${quoted(override)}).`;
       return warningOf(change, OVERRIDE_IN_USE, {

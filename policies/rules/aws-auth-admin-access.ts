@@ -1,77 +1,49 @@
 import { listOf, PRINCIPAL } from "../config/schema";
+import { defectText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import { advice, grant, grantNodes, isSecretEntry, listName, placeOf } from "../findings/fixes";
-import { clusterName, nodesName, principalName, resourceName, roleName } from "../findings/names";
-import { list, type Part, say } from "../findings/text";
-import {
-  type Access,
-  accessEntryOf,
-  isAdministrator,
-  isBare,
-  principalWithArn,
-} from "../model/access/access";
-import type { Principal } from "../model/access/access-entries";
+import { advice, grant, listName, placeOf } from "../findings/fixes";
+import { clusterName, principalName, resourceName } from "../findings/names";
+import { list, type Part, quoted, say } from "../findings/text";
+import { type Access, accessOf, isAdministrator, principalWithArn } from "../model/access/access";
+import { keyOfPrincipal, type Principal } from "../model/access/access-entries";
 import { type AccessPolicy, ADMIN_POLICY, isAdminPolicy } from "../model/access/access-entry";
-import { convert } from "../model/access/conversion";
-import type { Entry } from "../model/aws-auth/auth-map";
-import { strandedEntries, strandedNodes } from "../model/effects/api-switch";
-import { accessAround, type Change, switchesToApi } from "../model/change/change";
-import { lastAdministrators, mayAdminister, seesAllAdministrators } from "../model/effects/principals";
-import { isPartial } from "../model/stack/scope";
+import { ADMINISTRATOR, assess, defectOfAssessment } from "../model/access/assess";
+import { MASTERS } from "../model/aws-auth/auth-map";
+import { accessAround, type Change, isAudit, switchesToApi } from "../model/change/change";
 import { principalKey } from "../model/cluster/arn";
-import { remains } from "../model/nodes/nodes";
+import { lostDeployers } from "../model/effects/deployer";
+import { type BrokenGrant, deadGrants, lostGrants, undoingsOf } from "../model/effects/grants";
+import { lastAdministrators, lossFor, seesAllAdministrators } from "../model/effects/principals";
+import { nameOf } from "../model/pulumi/resource";
+import { isPartial } from "../model/stack/scope";
+import { strandedBySwitch } from "./api-switch";
+import { keepGrant, undoingText } from "./link-fixes";
 import type { Rule, RuleOptions } from "./rule";
 
-const STAY = advice("Use API_AND_CONFIG_MAP mode for now and keep the mappings, and switch in a later run.");
-
-function moveEntry(change: Change, entry: Entry): Fix {
-  const conversion = convert(entry, { account: change.after.account });
-  if ("obstacle" in conversion)
-    return advice(`Remove or change its mapping first, because ${conversion.obstacle}.`);
-  if (!isSecretEntry(change, entry)) return grant(change, principalWithArn(entry.arn), conversion, "First");
-  return advice(
-    conversion.type === "STANDARD"
-      ? `First give it an access entry with its mapping's username and groups, and ${ADMIN_POLICY} for the whole cluster in place of any system:masters. Or remove its mapping.`
-      : `First give it an access entry of type ${conversion.type}, or remove its mapping.`,
-  );
-}
-
-function strandedBySwitch(change: Change, { allowSameRunRetirement }: RuleOptions): Problem[] {
-  const stranded = (who: Part, subject: string, fix: Fix, principal?: Principal): Problem => ({
-    harm: say`This run would lock ${who} out of ${clusterName(change)}: API mode ignores aws-auth, and cannot be undone.`,
-    fixes: [
-      STAY,
-      principal && accessEntryOf(change.after, principal)
-        ? advice("Deploy its access entry first: in one run, the entry is made after the switch.")
-        : fix,
-    ],
-    principals: principal && [principal],
-    subject,
-    resource: change.cluster.resource,
-  });
-  const nodes = strandedNodes(change)
-    .filter(
-      (nodeRole) => !allowSameRunRetirement || nodeRole.nodes.some((some) => remains(some) && !some.isUnseen),
-    )
-    .map((nodeRole) => {
-      const { role, kind } = nodeRole;
-      const who = say`${nodesName(change, nodeRole)} (${roleName(change, role)})`;
-      return stranded(who, `${role.key} ${kind}`, grantNodes(change, nodeRole, "First"), { role });
-    });
-  const others = strandedEntries(change).map((entry) => {
-    const principal = principalWithArn(entry.arn);
-    return stranded(principalName(change, principal), entry.arn, moveEntry(change, entry), principal);
-  });
-  const accounts = change.before.map.mapAccounts.items.slice(0, 1).map(() => {
-    const fix = advice("First give each of their principals an access entry; then remove mapAccounts.");
-    return stranded("the accounts in mapAccounts", "mapAccounts", fix);
-  });
-  return [...nodes, ...others, ...accounts];
+/** The program still declares an access entry for an administrator, and no longer means it to be one. */
+function isDemotedOnPurpose({ before, after, entries }: Change, principal: Principal): boolean {
+  const entry = entries.declared.of(principal);
+  const isKept = !entry || isAdministrator({ through: "access-entry", entry });
+  return !isKept && isAdministrator(accessOf(before, principal)) && assess(after, principal).is === "works";
 }
 
 /** How to leave a principal's access as it was. */
-function restore(change: Change, old: Access, next: Access): Fix {
+function restore(change: Change, principal: Principal): Fix[] {
+  const defect = defectOfAssessment(assess(change.after, principal, ADMINISTRATOR));
+  const mended = defect && !isDemotedOnPurpose(change, principal) ? keepGrant(change, principal, defect) : [];
+  return mended.length > 0 ? mended : [keepAsBefore(change, ...accessAround(change, principal))];
+}
+
+/** Names the broken link, where the program does not simply drop the principal. */
+function causeFor(change: Change, principal: Principal): Part {
+  const defect = defectOfAssessment(assess(change.after, principal));
+  const isLink = defect && ["role-gone", "role-remade", "entry-refused"].includes(defect.is);
+  if (isLink) return say` It ${defectText(change, defect)}.`;
+  return isDemotedOnPurpose(change, principal) ? "" : undoingText(change, principal);
+}
+
+function keepAsBefore(change: Change, old: Access, next: Access): Fix {
   if (old.through === "aws-auth" && next.through === "access-entry") {
     const entry = next.entry.resource ? resourceName(next.entry.resource) : "Its access entry";
     const needs = isAdministrator(old)
@@ -91,56 +63,80 @@ function restore(change: Change, old: Access, next: Access): Fix {
 
 function lastAdministrator(change: Change): Problem[] {
   const former = lastAdministrators(change);
-  const around = former.map((principal) => accessAround(change, principal));
   // Overwriting what the program never declared is for aws-auth-live-entries to say.
-  const isOwn = ([old, next]: [Access, Access]) =>
-    old.through !== "aws-auth" ||
-    next.through === "access-entry" ||
-    change.map.deployed.entryFor(old.mapping.arn);
-  const [first] = around.filter(isOwn);
+  const first = former.find((principal) => {
+    const [old, next] = accessAround(change, principal);
+    return (
+      old.through !== "aws-auth" ||
+      next.through !== "nothing" ||
+      change.map.deployed.entryFor(old.mapping.arn)
+    );
+  });
   if (!first || !seesAllAdministrators(change)) return [];
   const but =
     change.evidence.account.state === "read" && change.after.mode !== "CONFIG_MAP"
       ? ""
       : " but, at best, its creator";
-  const names = list(former.map((principal) => principalName(change, principal)));
+  const names = list([first, ...former].map((principal) => principalName(change, principal)));
   return [
     {
-      harm: say`This run would leave ${clusterName(change)} with no administrator${but}: it removes ${names}.`,
-      fixes: [restore(change, ...first), advice("Or add another administrator in an earlier run.")],
+      harm: say`This run would leave ${clusterName(change)} with no administrator${but}: it removes ${names}.${causeFor(change, first)}`,
+      fixes: [...restore(change, first), advice("Or add another administrator in an earlier run.")],
       principals: former,
     },
   ];
 }
 
-function requiredPrincipals(change: Change, required: readonly string[]): Problem[] {
-  const { after, map } = change;
-  if (after.mode !== "API" && (map.deletion || map.createFails || !after.map.isKnown)) return [];
-  return [...new Map(required.map((arn) => [principalKey(arn), principalWithArn(arn)])).values()].flatMap(
-    (principal) => {
-      const [old, next] = accessAround(change, principal);
-      const hadAccess = (old.through === "aws-auth" && !old.isAssumed) || old.through === "access-entry";
-      const isRemoved =
-        next.through === "nothing" || next.through === "unknown" || (isBare(next) && !isBare(old));
-      const isDemoted = isAdministrator(old) && !isAdministrator(next);
-      if (
-        !hadAccess ||
-        !(isRemoved || isDemoted) ||
-        mayAdminister(change, principal) ||
-        after.entries.hasUnknownPrincipal
-      )
-        return [];
-      const rights = old.through === "aws-auth" ? "system:masters" : ADMIN_POLICY;
-      return {
-        harm: say`This run would take ${isRemoved ? "all access" : rights} on ${clusterName(change)} from
-        ${principalName(change, principal)}, which the configuration lists in requiredPrincipals.`,
-        fixes: [restore(change, old, next)],
-        subject: principal.arn,
-        principals: [principal],
-      };
+/** `why` says what makes the principal one that must stay. */
+function lossOfKeyPrincipal(change: Change, principal: Principal, why: Part, more: Fix[] = []): Problem[] {
+  const loss = lossFor(change, principal);
+  if (!loss) return [];
+  const rights = accessOf(change.before, principal).through === "aws-auth" ? MASTERS : ADMIN_POLICY;
+  return [
+    {
+      harm: say`This run would take ${loss === "access" ? "all access" : rights} on ${clusterName(change)} from
+        ${principalName(change, principal)}, ${why}.${causeFor(change, principal)}`,
+      fixes: [...restore(change, principal), ...more],
+      subject: principalKey(String(principal.arn)),
+      principals: [principal],
     },
+  ];
+}
+
+function deployers(change: Change): Problem[] {
+  return lostDeployers(change).flatMap(({ principal, provider: { resource } }) =>
+    lossOfKeyPrincipal(
+      change,
+      principal,
+      say`as which this stack's provider ${quoted(resource ? nameOf(resource) : "")} signs in. No later run could manage its Kubernetes resources`,
+      [advice("Or have the provider sign in as another administrator, in an earlier run.")],
+    ),
   );
 }
+
+function declaredGrants(change: Change): Problem[] {
+  return [...lostGrants(change), ...(isAudit(change) ? deadGrants(change) : [])].map((grant) =>
+    brokenGrant(change, grant),
+  );
+}
+
+export function brokenGrant(change: Change, { entry, defect }: BrokenGrant): Problem {
+  const isOld = assess(change.before, entry).is === "broken";
+  const [who, why] = [principalName(change, entry), defectText(change, defect, "access-entry")];
+  return {
+    harm: isOld
+      ? say`The program admits ${who} to ${clusterName(change)}, but it ${why}.`
+      : say`This run would take from ${who} access to ${clusterName(change)} that the program still declares: after it,
+        it ${why}.${undoingText(change, entry)}`,
+    fixes: [...keepGrant(change, entry, defect), ...(defect.is === "role-gone" ? [OR_DROP] : [])],
+    subject: entry.key,
+    principals: [entry],
+    resource:
+      undoingsOf(change, entry)[0]?.successor.resource ?? entry.resource ?? entry.policies[0]?.resource,
+  };
+}
+
+const OR_DROP = advice("Or, if it is meant to go, remove its access entry and policies too.");
 
 function check(change: Change, options: RuleOptions): Problem[] {
   const { plan, after, cluster } = change;
@@ -149,7 +145,18 @@ function check(change: Change, options: RuleOptions): Problem[] {
     return [];
   const stranded = switchesToApi(change) ? strandedBySwitch(change, options) : [];
   if (stranded.length > 0) return stranded;
-  return [...lastAdministrator(change), ...requiredPrincipals(change, options.requiredPrincipals)];
+  const required = options.requiredPrincipals.flatMap((arn) =>
+    lossOfKeyPrincipal(change, principalWithArn(arn), "which the configuration lists in requiredPrincipals"),
+  );
+  const last = lastAdministrator(change);
+  const named = [...last, ...beside(last, deployers(change)), ...required];
+  return [...named, ...beside(named, declaredGrants(change))];
+}
+
+/** One finding for a principal is enough, since the same fix ends both. */
+function beside(reported: readonly Problem[], more: readonly Problem[]): Problem[] {
+  const keys = new Set(reported.flatMap(({ principals = [] }) => principals.map(keyOfPrincipal)));
+  return more.filter(({ principals = [] }) => !principals.some((one) => keys.has(keyOfPrincipal(one))));
 }
 
 export const adminAccess: Rule = {
@@ -160,4 +167,5 @@ export const adminAccess: Rule = {
     "Keep an administrator mapped, and give everyone an access entry before switching to API mode.",
   options: { requiredPrincipals: listOf("a list of principals that must keep their access", PRINCIPAL) },
   check,
+  checkRole: declaredGrants,
 };

@@ -1,35 +1,23 @@
 import { listOf, oneOf } from "../config/schema";
 import type { PolicyInfo, Warning } from "./rule";
-import { accessEntryOnly } from "./warnings/access-entry-only";
-import { accountUnreadable } from "./warnings/account-unreadable";
-import { adminOverridden } from "./warnings/admin-overridden";
-import { clusterUnreadable } from "./warnings/cluster-unreadable";
-import { entryNeverMatches } from "./warnings/entry-never-matches";
-import { groupsOverridden } from "./warnings/groups-overridden";
-import { helmRelease } from "./warnings/helm-release";
-import { keyIgnored } from "./warnings/key-ignored";
-import { liveEntryRemoved } from "./warnings/live-entry-removed";
-import { mapInvalid } from "./warnings/map-invalid";
-import { mapNotMutable } from "./warnings/map-not-mutable";
-import { noAdministrator } from "./warnings/no-administrator";
-import { noNodeEntry } from "./warnings/no-node-entry";
+import { clusterReplaced } from "./warnings/cluster-replaced";
+import { entryNeverMatches, keyIgnored, mapInvalid, noNodeEntry, usernameMissing } from "./warnings/map-text";
+import { liveEntryRemoved, mapNotMutable, severalWriters } from "./warnings/map-writes";
 import { nodeEntryDoubtful } from "./warnings/node-entry-doubtful";
 import { nodeEntryRemoved } from "./warnings/node-entry-removed";
+import { accessEntryOnly, roleShared, roleUndeclared, roleUnmapped } from "./warnings/node-roles";
+import { adminOverridden, entryDead, groupsOverridden, noAdministrator } from "./warnings/people";
 import { remediated } from "./warnings/remediated";
-import { roleShared } from "./warnings/role-shared";
-import { roleUndeclared } from "./warnings/role-undeclared";
-import { roleUnmapped } from "./warnings/role-unmapped";
-import { severalWriters } from "./warnings/several-writers";
-import { stateUnreadable } from "./warnings/state-unreadable";
 import { undecided } from "./warnings/undecided";
+import { accountUnreadable, clusterUnreadable, helmRelease, stateUnreadable } from "./warnings/unread";
 import { untraced } from "./warnings/untraced";
-import { usernameMissing } from "./warnings/username-missing";
 import { writeWillFail } from "./warnings/write-will-fail";
 
 export const WARNINGS: readonly Warning[] = [
   stateUnreadable,
   clusterUnreadable,
   accountUnreadable,
+  clusterReplaced,
   writeWillFail,
   mapNotMutable,
   entryNeverMatches,
@@ -43,6 +31,7 @@ export const WARNINGS: readonly Warning[] = [
   adminOverridden,
   groupsOverridden,
   noAdministrator,
+  entryDead,
   roleUndeclared,
   roleUnmapped,
   roleShared,

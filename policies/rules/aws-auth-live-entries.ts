@@ -4,12 +4,13 @@ import { advice, declareEntry, forceWrite, LOOK } from "../findings/fixes";
 import { clusterName, mapName, nodesName, principalName, roleName } from "../findings/names";
 import { capitalise, say } from "../findings/text";
 import { principalWithArn } from "../model/access/access";
-import { type AuthMap, type Entry, MAP_KEYS } from "../model/aws-auth/auth-map";
+import { AuthMap, type Entry } from "../model/aws-auth/auth-map";
 import { isNodeEntry } from "../model/aws-auth/node-entry";
 import { type Change, overwrites } from "../model/change/change";
 import { gapsIn } from "../model/effects/coverage";
 import { droppedEntries, isRefreshedNodeEntry } from "../model/effects/drift";
 import { isAdded, resourceOf } from "../model/nodes/nodes";
+import { unreadEvidence } from "./doubts";
 import type { Rule, RuleOptions } from "./rule";
 
 const OR_REMOVE = advice("If it is no longer needed, remove it from the live map first.");
@@ -82,30 +83,10 @@ function vanishedEntries(change: Change): Problem[] {
     });
 }
 
-/** Whether the run would overwrite the map of an existing cluster that did not answer. */
-export function writesBlind(change: Change, { silence }: RuleOptions): boolean {
-  const { live } = change.evidence;
-  const isUnreachable = live.state === "unreadable" && live.isUnreachable === true;
-  const writes = MAP_KEYS.some((key) => overwrites(change, key));
-  return isUnreachable && writes && !change.cluster.isNew && !silence.includes("cluster-unreadable");
-}
-
-function blindWrite(change: Change, options: RuleOptions): Problem[] {
-  const { live } = change.evidence;
-  if (!change.plan.run.isUpdate || live.state !== "unreadable" || !writesBlind(change, options)) return [];
-  return [
-    {
-      harm: say`This run would overwrite ${mapName(change)} unseen, and with it any entries that others added: ${live.failure.cause}.`,
-      fixes: [advice(`${live.failure.cure} To accept the risk, silence the warning cluster-unreadable.`)],
-      subject: "unreadable",
-    },
-  ];
-}
-
 function check(change: Change, options: RuleOptions): Problem[] {
   const { observed } = change.map;
   return [
-    ...blindWrite(change, options),
+    ...unreadEvidence(change, options),
     ...overwrittenEntries(change),
     ...(observed ? overwrittenAccounts(change, observed) : []),
     ...vanishedEntries(change),

@@ -1,20 +1,21 @@
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import { advice, placeOf } from "../findings/fixes";
+import { advice } from "../findings/fixes";
 import { clusterName, mapName, resourceName } from "../findings/names";
 import { quoted, say } from "../findings/text";
 import type { Declaration } from "../model/aws-auth/declaration";
 import { type Change, isAudit } from "../model/change/change";
 import { parentTypeOf, type Resource } from "../model/pulumi/resource";
+import { acceptRisk } from "./doubts";
 import type { Rule, RuleOptions } from "./rule";
 
 const EFFECT = "Every node and person that it maps loses access.";
 
-function retain(change: Change, resource: Resource): Fix {
-  return { kind: "set-option", place: placeOf(change), resource, option: { name: "retainOnDelete" } };
+function retain(resource: Resource): Fix {
+  return { kind: "set-option", resource, option: { name: "retainOnDelete" } };
 }
 
-function fixesFor(change: Change, { resource, isFromEksLibrary }: Declaration): Fix[] {
+function fixesFor({ resource, isFromEksLibrary }: Declaration): Fix[] {
   if (resource.awaitingDeletion) {
     return [
       advice(say`It is left over from an unfinished replacement. Remove the copy of ${quoted(resource.urn)} that has
@@ -28,7 +29,7 @@ function fixesFor(change: Change, { resource, isFromEksLibrary }: Declaration): 
   );
   return [
     advice("Keep it in the program as kube-system/aws-auth."),
-    retain(change, resource),
+    retain(resource),
     ...(isChartChild ? [hidden] : []),
   ];
 }
@@ -40,18 +41,31 @@ function deleted(change: Change, resource: Resource, what: string, fixes: Fix[])
 
 /** Only the deployed state shows what has left the program. */
 function unseenDeletions(change: Change, { silence }: RuleOptions): Problem[] {
-  const { plan, cluster, map, after } = change;
-  const { deployed, stateFailure } = plan.run;
-  const isAtStake = map.declaration ?? map.releases[0] ?? (after.mode !== "API" && cluster.resource);
-  if (deployed || !stateFailure || !isAtStake || silence.includes("state-unreadable")) return [];
+  const { deployed, stateFailure } = change.plan.run;
+  if (deployed || !stateFailure || silence.includes("state-unreadable")) return [];
   return [
     {
-      harm: say`This run may delete aws-auth, or a node group that keeps a role mapped, on ${clusterName(change)}.
-        That cannot be ruled out without the deployed state: ${stateFailure.cause}.`,
-      fixes: [advice(`${stateFailure.cure} To accept the risk, silence the warning state-unreadable.`)],
+      harm: say`This run may delete aws-auth, an access entry, a role or a node group that access to ${clusterName(change)}
+        depends on. That cannot be ruled out without the deployed state: ${stateFailure.cause}.`,
+      fixes: [advice(`${stateFailure.cure} ${acceptRisk("state-unreadable")}`)],
       subject: "unreadable",
     },
   ];
+}
+
+export const LEAVE_HELM = "Declare aws-auth as a ConfigMap, or render the chart with helm.v4.Chart.";
+
+function changedReleases(change: Change, { silence }: RuleOptions): Problem[] {
+  if (change.cluster.isNew || silence.includes("helm-release")) return [];
+  return change.map.releases
+    .filter(({ fate }) => fate === "changed")
+    .map(({ resource }) => ({
+      harm: say`This run would change ${resourceName(resource)}, which holds ${mapName(change)}. What Helm writes cannot be
+        inspected, and may delete the map or any entry of it.`,
+      fixes: [advice(`${LEAVE_HELM} ${acceptRisk("helm-release")}`)],
+      subject: resource.urn,
+      resource,
+    }));
 }
 
 function deletions(change: Change): Problem[] {
@@ -72,20 +86,23 @@ function deletions(change: Change): Problem[] {
     ];
   }
   const ofReleases = releases
-    .filter(({ isDeleted }) => isDeleted)
+    .filter(({ fate }) => fate === "deleted")
     .map(({ resource }) =>
-      deleted(change, resource, "", [advice("Keep it in the program."), retain(change, resource)]),
+      deleted(change, resource, "", [advice("Keep it in the program."), retain(resource)]),
     );
   if (!deletion) return ofReleases;
   const what = deletion.takes === "mapRoles" ? "the mapRoles of " : "";
   return [
-    deleted(change, deletion.declaration.resource, what, fixesFor(change, deletion.declaration)),
+    deleted(change, deletion.declaration.resource, what, fixesFor(deletion.declaration)),
     ...ofReleases,
   ];
 }
 
 function check(change: Change, options: RuleOptions): Problem[] {
-  return [...unseenDeletions(change, options), ...(change.after.mode === "API" ? [] : deletions(change))];
+  return [
+    ...unseenDeletions(change, options),
+    ...(change.after.mode === "API" ? [] : [...deletions(change), ...changedReleases(change, options)]),
+  ];
 }
 
 export const noDelete: Rule = {

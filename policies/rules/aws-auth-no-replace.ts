@@ -1,11 +1,12 @@
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import { advice, makeMutable, placeOf } from "../findings/fixes";
-import { mapName, shownClusterName } from "../findings/names";
-import { quoted, say } from "../findings/text";
+import { advice, makeMutable } from "../findings/fixes";
+import { clusterName, mapName } from "../findings/names";
+import { list, quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
 import { isMapRedundant } from "../model/effects/principals";
-import type { ReplaceCause, Step } from "../model/steps/step";
+import { AUTO_MODE_ROLE, CREATOR_FLAG } from "../model/steps/predict-aws";
+import { type ReplaceCause, type Step, whyDataReplaces } from "../model/steps/step";
 import type { Rule } from "./rule";
 
 type Replacement = Extract<Step, { action: "replace" }>;
@@ -17,13 +18,20 @@ const GONE = "The old resource is deleted last, which leaves the cluster with no
 interface Explanation {
   readonly because: string;
   readonly effect: string;
-  readonly fixes: (step: Replacement, change: Change) => Fix[];
+  readonly fixes: (step: Replacement) => Fix[];
 }
 
-const thaw = ({ after }: Replacement) => [makeMutable(after)];
+const mutable = ({ after }: Replacement) => [makeMutable(after)];
 const always = (text: string) => () => [advice(text)];
 
-function keepCluster({ after: { provider, resource } }: Replacement, change: Change): Fix[] {
+/** As when EKS rotates the cluster's CA. */
+const keepsAddress = ({ before, after }: Replacement) =>
+  before?.provider.inputs.clusterIdentifier === undefined &&
+  after.provider.target.server !== undefined &&
+  after.provider.target.server === before?.provider.target.server;
+
+function keepCluster(step: Replacement): Fix[] {
+  const { provider, resource } = step.after;
   if (provider.hasUnknownTarget) {
     return [
       advice(
@@ -31,22 +39,22 @@ function keepCluster({ after: { provider, resource } }: Replacement, change: Cha
       ),
     ];
   }
-  const place = placeOf(change);
+  const identify: Fix = {
+    kind: "set-option",
+    resource: provider.resource ?? resource,
+    option: { name: "clusterIdentifier" },
+  };
+  if (keepsAddress(step)) return [identify];
   return [
-    {
-      kind: "set-option",
-      place,
-      resource: provider.resource ?? resource,
-      option: { name: "clusterIdentifier", value: shownClusterName(change) },
-    },
+    identify,
     advice("If the cluster really is another one, let go of the old map first."),
-    { kind: "set-option", place, resource, option: { name: "retainOnDelete" } },
+    { kind: "set-option", resource, option: { name: "retainOnDelete" } },
   ];
 }
 
 const EXPLANATIONS: Record<Exclude<ReplaceCause, "inputs">, Explanation> = {
-  "not-mutable": { because: "its data changes and it is not mutable", effect: GAP, fixes: thaw },
-  immutable: { because: "its data changes and it is marked immutable", effect: GAP, fixes: thaw },
+  "not-mutable": { because: "its data changes and it is not mutable", effect: GAP, fixes: mutable },
+  immutable: { because: "its data changes and it is marked immutable", effect: GAP, fixes: mutable },
   provider: { because: "its provider now seems to reach another cluster", effect: GONE, fixes: keepCluster },
   "provider-switch": {
     because: "it moves to another provider",
@@ -63,10 +71,9 @@ const EXPLANATIONS: Record<Exclude<ReplaceCause, "inputs">, Explanation> = {
   renamed: {
     because: "its resource has a new name or parent, and no alias",
     effect: GONE,
-    fixes: ({ before, after: { resource } }, change) => [
+    fixes: ({ before, after: { resource } }) => [
       {
         kind: "set-option",
-        place: placeOf(change),
         resource,
         option: { name: "aliases", urn: String(before?.resource.urn) },
       },
@@ -91,18 +98,50 @@ const EXPLANATIONS: Record<Exclude<ReplaceCause, "inputs">, Explanation> = {
   },
 };
 
+/** The reason, where more is known than the cause. */
+function circumstance({ plan }: Change, step: Replacement): string | undefined {
+  const { cause, isUnprompted, after } = step;
+  if (cause === "provider" && keepsAddress(step))
+    return "the certificate authority or another setting of the same cluster changes in its provider's kubeconfig";
+  if (cause !== whyDataReplaces(after)) return undefined;
+  const state = cause === "immutable" ? "marked immutable" : "not mutable";
+  if (isUnprompted) return `\`--refresh\` finds that the live data differs, and it is ${state}`;
+  return plan.run.stateFailure && `its data may change and it is ${state}`;
+}
+
 function explain(change: Change, step: Replacement): Problem {
-  const { cause, after, isUnprompted } = step;
+  const { cause, after } = step;
   const { because, effect, fixes } = EXPLANATIONS[cause === "inputs" ? "forced" : cause];
-  const isRefresh = isUnprompted && cause !== "forced";
-  const known = isRefresh ? "`--refresh` finds that the live data differs, and it is not mutable" : because;
-  const why = change.plan.run.stateFailure ? known.replace("data changes", "data may change") : known;
   return {
-    harm: say`This run would replace ${mapName(change)}, because ${why}. ${effect}`,
-    fixes: fixes(step, change),
+    harm: say`This run would replace ${mapName(change)}, because ${circumstance(change, step) ?? because}. ${effect}`,
+    fixes: fixes(step),
     subject: after.resource.urn,
     resource: after.resource,
   };
+}
+
+/** The settings that read like a change of access, and what changes that access without a new cluster. */
+const ACCESS_SETTINGS = new Map([
+  [
+    CREATOR_FLAG,
+    "It counts only when a cluster is created. To change its creator's rights, change that principal's access entry.",
+  ],
+  [AUTO_MODE_ROLE, "To run nodes on another role, add a NodeClass for it, with an access entry."],
+]);
+
+export function replacedForAccess(change: Change): Problem[] {
+  const { replacedBy = [], resource } = change.cluster;
+  if (replacedBy.length === 0 || !replacedBy.every((input) => ACCESS_SETTINGS.has(input))) return [];
+  return [
+    {
+      harm: say`This run would replace ${clusterName(change)} with an empty one, because ${list(replacedBy)} cannot change in place.`,
+      fixes: replacedBy.map((input) =>
+        advice(`Leave ${input} as it was. ${String(ACCESS_SETTINGS.get(input))}`),
+      ),
+      subject: "cluster",
+      resource,
+    },
+  ];
 }
 
 /** A patch's successor shares its fields before the old one lets go, unless they are one field manager. */
@@ -134,10 +173,10 @@ export const noReplace: Rule = {
   remediation:
     "Set enableConfigMapMutable on the Kubernetes provider or the eks.Cluster, and give a renamed resource an alias.",
   options: {},
-  check: (change) =>
-    keepsMap(change)
-      ? replacements(change)
-          .filter((step) => !isHarmless(change, step))
-          .map((step) => explain(change, step))
-      : [],
+  check: (change) => [
+    ...replacedForAccess(change),
+    ...(keepsMap(change) ? replacements(change) : [])
+      .filter((step) => !isHarmless(change, step))
+      .map((step) => explain(change, step)),
+  ],
 };

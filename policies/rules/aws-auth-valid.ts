@@ -2,7 +2,7 @@ import type { Problem } from "../findings/finding";
 import { advice } from "../findings/fixes";
 import { mapName, resourceName } from "../findings/names";
 import { block, say } from "../findings/text";
-import { type AuthMap, MAP_KEYS, type MapKey } from "../model/aws-auth/auth-map";
+import { AuthMap, MAP_KEYS, type MapKey } from "../model/aws-auth/auth-map";
 import type { Fault } from "../model/aws-auth/document";
 import { type Change, isAudit, keepsMap } from "../model/change/change";
 import type { Rule } from "./rule";
@@ -20,12 +20,16 @@ export function faultsIn(change: Change, map: AuthMap, keys: readonly MapKey[]):
   return keys.flatMap((key) => {
     const { faults } = map[key];
     const [first] = faults;
-    const { declaration } = change.map;
-    if (!first || !declaration) return [];
+    if (!first) return [];
+    const { declaration, declared } = change.map;
+    const where =
+      declaration && declared[key].faults.length > 0
+        ? say`the text in ${resourceName(declaration.resource)}`
+        : "the live map with `kubectl -n kube-system edit configmap aws-auth`";
     const lines = faults.map(({ problem }) => `${key}: ${problem}`);
     return {
       harm: say`The authenticator ${EFFECTS[first.kind]} ${key} in ${mapName(change)}, and it has no fallback.`,
-      fixes: [advice(say`Correct the text in ${resourceName(declaration.resource)}:${block(lines)}`)],
+      fixes: [advice(say`Correct ${where}:${block(lines)}`)],
       subject: key,
     };
   });

@@ -2,29 +2,17 @@
 import { defectText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import {
-  accessEntryType,
-  advice,
-  grantNodes,
-  grantPolicy,
-  mapNodes,
-  placeOf,
-  rotate,
-} from "../findings/fixes";
+import { accessEntryType, advice, grantNodes, mapNodes, placeOf, rotate } from "../findings/fixes";
 import { clusterName, nodesName, resourceName, roleName } from "../findings/names";
-import { capitalise, list, type Part, quoted, say, type Text } from "../findings/text";
-import { accessOf, type Loss, usernameOf } from "../model/access/access";
-import type { Principal } from "../model/access/access-entries";
-import { type AccessEntry, ADMIN_POLICY } from "../model/access/access-entry";
-import { MASTERS } from "../model/aws-auth/auth-map";
+import { capitalise, type Part, quoted, say, Text } from "../findings/text";
+import { accessOf, usernameOf } from "../model/access/access";
 import { namesBySession } from "../model/aws-auth/node-entry";
 import { type Change, isAudit, overwrites } from "../model/change/change";
 import { defectIn, driftedEntryOf, type Gap } from "../model/effects/gap";
-import { isNewRole, rotationFrom, rotationTo } from "../model/effects/new-roles";
+import { rotationFrom, rotationTo } from "../model/effects/new-roles";
 import { isAdded, isGuess, isRunning, type NodeRole, remains, resourceOf } from "../model/nodes/nodes";
-import { sole } from "../model/pulumi/group-by";
-import { kindOf } from "../model/pulumi/inventory";
 import { isPartial } from "../model/stack/scope";
+import { correctEntry, mend } from "./link-fixes";
 
 type Wording = Pick<Problem, "harm" | "fixes" | "resource">;
 
@@ -146,89 +134,6 @@ function ofAccessEntry(change: Change, nodeRole: NodeRole, defect: Part): Text {
   return say`${capitalise(nodesName(change, nodeRole))} ${effect} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`;
 }
 
-function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
-  const resource = change.after.entries.of(nodeRole)?.resource;
-  const orElse = change.after.mode === "API" ? "" : ", or remove it";
-  return advice(
-    say`Set \`type: "${accessEntryType(nodeRole)}"\` on ${resource ? resourceName(resource) : "it"}, with no username or groups${orElse}.`,
-  );
-}
-
-/** How to keep a role or a profile that the run deletes, or to replace it in safety. */
-export function keepLink(change: Change, { resource, successor }: Loss): Fix[] {
-  if (!resource) return [advice("Create it again, and then replace any access entry that the old role had.")];
-  const name = resourceName(resource);
-  if (successor)
-    return [
-      advice(
-        say`Leave the name, the path and the role of ${name} as they are, and force no replacement of it.`,
-      ),
-    ];
-  const kind = kindOf(resource.type);
-  const renamed =
-    kind && sole(change.plan.after.inventory.ofKind(kind).filter((other) => isNewRole(change, other)));
-  return [
-    advice(say`Keep ${name} in the program while it is in use.`),
-    ...(renamed
-      ? [
-          {
-            kind: "set-option",
-            lead: "If it was renamed,",
-            resource: renamed,
-            option: { name: "aliases", urn: resource.urn },
-          } as const,
-        ]
-      : []),
-  ];
-}
-
-export function replaceDeadEntry(change: Change, principal: Principal): Fix {
-  const { resource } = change.after.entries.of(principal) ?? {};
-  const policies =
-    change.after.entries.of(principal)?.policies.flatMap((policy) => policy.resource ?? []) ?? [];
-  if (!resource)
-    return advice("Delete the access entry and create it again, with its policies, where it is declared.");
-  const urns = [...new Set([resource, ...policies].map(({ urn }) => urn))];
-  return advice(say`Make the entry anew with its role: take its principalArn from the role's resource, give ${resourceName(resource)} and its
-    policies the option \`deleteBeforeReplace: true\`, and run once with \`--replace\` for ${list(urns.map(quoted))}.`);
-}
-
-/** What ends a defect of a node role, whether the run causes it or finds it. */
-export function mend(change: Change, { nodeRole, defect }: Gap, lead?: string): Fix[] {
-  switch (defect.is) {
-    case "role-gone":
-    case "profile-gone": {
-      const { loss = { is: "gone" } } = defect;
-      const rotation =
-        defect.is === "role-gone" ? rotate({ through: nodeRole.role.profile }) : [MOVE_PROFILE];
-      return [...keepLink(change, loss), ...(loss.resource ? rotation : [])];
-    }
-    case "role-remade":
-      return [replaceDeadEntry(change, nodeRole)];
-    case "lacks-policy":
-      return [grantPolicy(change, nodeRole, defect.policy, lead)];
-    case "wrong-type":
-      return [retypeAccessEntry(change, nodeRole)];
-    case "entry-refused":
-      return [correctEntry(defect.entry)];
-    default:
-      return nodeRole.kind === "auto"
-        ? [grantNodes(change, nodeRole, lead)]
-        : mapNodes(change, nodeRole, lead);
-  }
-}
-
-const MOVE_PROFILE = advice(
-  "To move nodes to another profile, add it as a resource of its own, switch them to it, and drop the old one once no node runs on it.",
-);
-
-export function correctEntry({ resource, groups }: AccessEntry): Fix {
-  const masters = groups.includes(MASTERS)
-    ? ` In place of system:masters, associate ${ADMIN_POLICY} for the whole cluster.`
-    : "";
-  return advice(say`Correct ${resource ? resourceName(resource) : "the access entry"}.${masters}`);
-}
-
 function flawed(change: Change, gap: Gap): Wording {
   const { nodeRole, defect } = gap;
   const lost = "loss" in defect ? defect.loss?.resource : undefined;
@@ -262,7 +167,7 @@ function outOfOrder(change: Change, { nodeRole, defect }: Gap): Wording {
   const place = placeOf(change);
   const order: Fix[] =
     entry && map && !place.isInLibrary
-      ? [{ kind: "set-option", place, resource: map, option: { name: "dependsOn", on: entry } }]
+      ? [{ kind: "set-option", resource: map, option: { name: "dependsOn", on: entry } }]
       : [];
   return {
     harm: cutsOff(

@@ -167,6 +167,7 @@ verdicts("access entries", [
     "API: narrowing the last administrator's policy as another arrives in no fixed order",
     edit(API, { late: [...SRE, OPS[0], adminPolicy("ops", { accessScope: { type: "namespace" } })] }),
     "warn undecided",
+    "admin-access",
   ],
   ["API: deleting the administrator as another arrives", edit(API, { late: SRE })],
   [

@@ -149,6 +149,7 @@ verdicts("gaps in access entries", [
       },
     ),
     NODES,
+    "warn write-will-fail",
   ],
   [
     "mixed: removing a Fargate profile with its entry and its mapping",
@@ -265,10 +266,12 @@ verdicts("gaps in access entries", [
     "API: changing the type of an entry, which renames its nodes",
     edit(API, { early: [accessEntry("nodes", "EC2")] }),
     NODES,
+    "warn write-will-fail",
   ],
   ["renaming running nodes as more are added", edit({}, { roles: [BY_ID("nodes")], early: MORE }), NODES],
   [
     "mixed: a Linux entry for nodes that had none that worked",
     edit({ mode: MIXED, early: [accessEntry("nodes", "HYBRID_LINUX")] }, { early: [LINUX] }),
+    "warn write-will-fail",
   ],
 ]);

@@ -70,18 +70,14 @@ verdicts("the account", [
     BLOCK,
   ],
   ["dropping a role that nothing uses", dropping({ nodes: [on("nodes"), on("bastion")] })],
-  [
-    "dropping a role that an idle profile holds",
-    dropping({ rolesInProfiles: ["extra"] }),
-    "warn node-entry-removed",
-  ],
+
   ["dropping a role that an Ocean names, and no instance uses", dropping({}, { late: [OCEAN] })],
-  ["dropping a role when AWS cannot be read", dropping("unreadable"), UNREAD, "warn node-entry-removed"],
+  ["dropping a role when AWS cannot be read", dropping("unreadable"), "live-entries"],
   [
     "dropping a role that an Ocean names when AWS cannot be read",
     dropping("unreadable", { late: [OCEAN] }),
-    BLOCK,
-    UNREAD,
+    "live-entries",
+    "node-roles-mapped",
   ],
   [
     "dropping a role whose instances have an access entry elsewhere",
@@ -124,7 +120,7 @@ verdicts("the account", [
   [
     "deleting a managed group when AWS cannot be read",
     outpost([managed("pool")], [], { account: "unreadable" }),
-    UNREAD,
+    "live-entries",
   ],
   [
     "deleting a managed group together with the stack's own instances",

@@ -170,6 +170,6 @@ verdicts("account-unreadable", [
   [
     "switching to API mode when AWS cannot be asked",
     edit({ mode: MIXED, early: [LINUX] }, { mode: "API", map: false }, { account: "unreadable" }),
-    "warn account-unreadable",
+    "live-entries",
   ],
 ]);

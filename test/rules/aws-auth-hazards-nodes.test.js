@@ -57,15 +57,7 @@ verdicts("node-entry-removed", [
     REMOVED,
   ],
   ["dropping a Fargate entry that AWS shows unused", dropping(FG("pods"), {})],
-  [
-    "dropping a role that one of several idle profiles holds, in other letter case",
-    dropping(EC2("extra"), { rolesInProfiles: ["bastion", "Extra"] }),
-    REMOVED,
-  ],
-  [
-    "dropping a role while idle profiles hold only others",
-    dropping(EC2("extra"), { rolesInProfiles: ["bastion"] }),
-  ],
+
   ["turning a node entry into a viewer's", edit(beside(EC2("extra")), beside(VIEWER("extra"))), REMOVED],
   [
     "renaming the nodes of an entry that nothing here uses",

@@ -70,7 +70,7 @@ verdicts("aws-auth-live-entries", [
       config: { "aws-auth-live-entries": "disabled" },
     }),
   ],
-  ["an unreadable cluster", edit({}, WRITE, { live: "unreadable", reads: 1 }), "warn cluster-unreadable"],
+  ["an unreadable cluster", edit({}, WRITE, { live: "unreadable", reads: 1 }), "live-entries"],
   [
     "adding nodes whose entry has gone",
     edit({}, { late: selfManaged("nodes", { name: "more" }) }, { live: { mapRoles: "null\n" } }),

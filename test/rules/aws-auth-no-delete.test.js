@@ -166,7 +166,7 @@ verdicts("aws-auth-no-delete", [
   [
     "upgrading a Helm Release whose new objects are unknown",
     { before: withRelease(["kube-system/aws-auth"]), after: withRelease(r.UNKNOWN) },
-    "warn helm-release",
+    "no-delete",
   ],
   [
     "removing a Helm Release that holds the map",

@@ -411,6 +411,7 @@ verdicts("aws-auth-no-replace", [
       { cluster: { inputs: { roleArn: r.arnOf("other") } }, provider: { ...OFF, kubeconfig: UNKNOWN } },
     ),
     NOT_MUTABLE,
+    "warn cluster-replaced",
   ],
   ["a switch to API mode", edit(covered, { mode: "API", roles: [] })],
   ["emptying a map that access entries have made redundant", edit(covered, { roles: [] }), NOT_MUTABLE],

@@ -185,8 +185,8 @@ verdicts("aws-auth-node-roles-mapped", [
   [
     "--refresh on a mutable map with the cluster unreadable",
     edit(PODS, { map: { stored: { resourceVersion: "2" } } }, { live: "unreadable" }),
-    BLOCK,
-    "warn cluster-unreadable",
+    "live-entries",
+    "node-roles-mapped",
   ],
   [
     "--refresh on a mutable map in an update, after the harm",
@@ -496,6 +496,7 @@ verdicts("aws-auth-node-roles-mapped", [
     "mixed: a Linux access entry for Windows nodes",
     edit({ ...WINDOWS, mode: MIXED }, { late: [accessEntry("win", "EC2_LINUX")] }),
     BLOCK,
+    "warn write-will-fail",
   ],
   [
     "mixed: a Windows access entry for Windows nodes",

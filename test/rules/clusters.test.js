@@ -51,7 +51,7 @@ const rebuilt = (eks, provider = { kubeconfig: UNKNOWN }, rest = {}) =>
     { cluster: eks, provider, map: { metadata: { labels: { a: "b" } } } },
     rest,
   );
-const AS_NEW = ["warn role-undeclared"];
+const AS_NEW = ["warn cluster-replaced", "warn role-undeclared"];
 const AS_OLD = [BLOCK];
 const [eks] = stack();
 const twin = {
@@ -63,13 +63,7 @@ const regional = (name) => r.resource("pulumi:providers:aws", name);
 
 verdicts("clusters", [
   ...Object.entries(LINKS).map(([name, link]) => [`a map tied by ${name}`, borrowing(link), BLOCK]),
-  [
-    "a map tied by nothing",
-    borrowing(() => ({})),
-    "warn node-entry-removed",
-    "warn untraced",
-    "warn untraced",
-  ],
+  ["a map tied by nothing", borrowing(() => ({})), "live-entries", "warn untraced", "warn untraced"],
   [
     "the only cluster, for an ambient kubeconfig",
     edit({ ...UNLINKED, provider: { kubeconfig: undefined } }, DROP),
@@ -84,13 +78,13 @@ verdicts("clusters", [
   [
     "not the only cluster, for another EKS address",
     edit(reaching(r.endpointOf("lab")), DROP),
-    "warn node-entry-removed",
+    "live-entries",
     "warn untraced",
   ],
   [
     "not a sibling cluster, for another EKS address",
     edit({ ...reaching(r.endpointOf("lab")), library: true }, DROP),
-    "warn node-entry-removed",
+    "live-entries",
     "warn untraced",
   ],
   [
@@ -113,13 +107,13 @@ verdicts("clusters", [
       },
       DROP,
     ),
-    "warn node-entry-removed",
+    "live-entries",
     "warn untraced",
   ],
   [
     "no cluster at all",
     edit({ cluster: false, nodes: [], provider: { kubeconfig: undefined } }, DROP),
-    "warn node-entry-removed",
+    "live-entries",
   ],
   [
     "a kubeconfig that comes to show its cluster",
@@ -178,6 +172,7 @@ verdicts("clusters", [
       `a cluster that may be replaced for its ${key}`,
       rebuilt({ inputs: { [key]: {}, tags: {} }, outputs: LOST_OUTPUTS }),
       ...AS_OLD,
+      "warn undecided",
     ],
   ),
   [

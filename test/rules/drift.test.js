@@ -156,7 +156,7 @@ verdicts("drift", [
   [
     "an ambient kubeconfig that reaches another cluster",
     edit(AMBIENT, WRITE, live(HAND_ADDED, { uid: "other" })),
-    "warn cluster-unreadable",
+    "live-entries",
   ],
   ["an ambient kubeconfig that reaches this cluster", edit(AMBIENT, WRITE, live(HAND_ADDED)), LIVE],
   [

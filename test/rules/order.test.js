@@ -13,7 +13,10 @@ const ENTRY = accessEntry("b", "EC2_LINUX");
 const [OPS, SRE] = ["ops", "sre"].map((name) => [accessEntry(name), adminPolicy(name)]);
 const MAPPED = { mode: MIXED, roles: [EC2("nodes"), ADMIN("ops")] };
 const [UNMAPPED, SWAPPED] = [{ roles: [EC2("nodes")] }, { roles: [EC2("nodes"), ADMIN("sre")] }];
-const narrowed = (options) => [OPS[0], adminPolicy("ops", { accessScope: { type: "namespace" } }, options)];
+const narrowed = (options) => [
+  OPS[0],
+  adminPolicy("ops", { accessScope: { type: "namespace" } }, { deleteBeforeReplace: true, ...options }),
+];
 const VIEW = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy";
 const viewing = (name) => ({
   ...adminPolicy(name, { policyArn: VIEW }),

@@ -65,8 +65,7 @@ verdicts("people", [
   [
     "deleting the only administrator where the live map cannot be read",
     { before: OPS, after: [], account: onAws, live: "unreadable" },
-    "warn cluster-unreadable",
-    "warn no-administrator",
+    "live-entries",
   ],
   [
     "deleting the only administrator with AWS unread",

@@ -29,7 +29,12 @@ verdicts("unseen nodes", [
     "an access entry of unknown type over a mapping that names nodes by session",
     edit(beside(BY_ID("x")), typed(UNKNOWN)),
   ],
-  ["a hybrid access entry that turns to EC2", edit({ ...API, ...typed("HYBRID_LINUX") }, typed("EC2")), IDLE],
+  [
+    "a hybrid access entry that turns to EC2",
+    edit({ ...API, ...typed("HYBRID_LINUX") }, typed("EC2")),
+    IDLE,
+    "warn write-will-fail",
+  ],
   [
     "a Linux access entry over the Windows mapping of a Spot Ocean",
     edit({ ...beside(WIN("x")), ...OCEAN }, typed("EC2_LINUX")),

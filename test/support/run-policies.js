@@ -78,19 +78,19 @@ function stackViewOf(resources, byUrn) {
 
 /**
  * Unless a case says otherwise, the cluster holds what was deployed, EKS's own entries are assumed, and AWS is
- * not asked. `live` is the map's data, or a whole answer; `account` is laid over an empty one.
+ * not asked. `live` is the map's data, or a whole answer; `account` is laid over an empty one; `classes` are the cluster's node classes.
  */
-function sourcesOf({ live, account }, reads, queries) {
-  const answers = {
-    absent: { state: "absent" },
-    unreadable: CLUSTER_FAILURE,
-    unreachable: { ...CLUSTER_FAILURE, isUnreachable: true },
-  };
+function sourcesOf({ live, account, classes }, reads, queries) {
+  const answers = { absent: { state: "absent" }, unreadable: CLUSTER_FAILURE };
   return {
     async live(settings) {
       reads.add(JSON.stringify(settings));
       if (live === undefined) return { state: "unread" };
       return answers[live] ?? (live.state ? live : { state: "present", data: live });
+    },
+    async nodeClasses() {
+      if (classes === undefined) return { state: "unread" };
+      return answers[classes] ?? { state: "read", classes };
     },
     async account(query) {
       queries.push(query);
@@ -101,7 +101,6 @@ function sourcesOf({ live, account }, reads, queries) {
         mode: "CONFIG_MAP",
         nodes: [],
         accessEntries: [],
-        rolesInProfiles: [],
         kubeconfig: "{}",
       };
       return { state: "read", ...empty, ...account };

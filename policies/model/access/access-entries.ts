@@ -47,3 +47,8 @@ export class AccessEntries {
 export function fromAccount({ principalArn: arn, ...entry }: AccountAccessEntry): AccessEntry {
   return { ...entry, key: principalKey(arn), arn, role: roleWithArn(arn) };
 }
+
+/** Equal for one principal, whichever stack or source names it. */
+export function keyOfPrincipal({ arn, role, key }: Principal): string {
+  return role?.key ?? (arn ? principalKey(arn) : String(key));
+}

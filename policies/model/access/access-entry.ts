@@ -1,6 +1,6 @@
 import { principalKey } from "../cluster/arn";
 import { type Role, rolesAt } from "../nodes/role";
-import type { Inventory } from "../pulumi/inventory";
+import { Inventory } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
 import { isOpaque, pick, text, texts, timeIn, type Value } from "../pulumi/value";
 
@@ -101,3 +101,6 @@ export function grants({ arn, isClusterWide }: AccessPolicy, name: string): bool
 }
 
 export const isAdminPolicy = (policy: AccessPolicy): boolean => grants(policy, ADMIN_POLICY);
+
+/** The key of its role, or of its user. */
+export const holderOf = ({ role, key }: AccessEntry): string => role?.key ?? key;

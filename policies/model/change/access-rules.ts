@@ -116,7 +116,7 @@ function leavesNoMap(change: Change): boolean {
   const { steps, deletion, releases, declaration } = change.map;
   return (
     deletion?.takes === "the map" ||
-    releases.some(({ isDeleted }) => isDeleted) ||
+    releases.some(({ fate }) => fate === "deleted") ||
     (isAudit(change) &&
       change.evidence.live.state === "unread" &&
       declaration?.resource.pendingReplacement === true) ||

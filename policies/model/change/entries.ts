@@ -20,6 +20,8 @@ export interface EntryStep {
   readonly after?: AccessEntry;
   readonly resource: Resource;
   readonly action: Action | { readonly action: "delete" };
+  /** Not registered yet, so it may still change. */
+  readonly isUnseen?: boolean;
   /** It creates an entry for a principal that has this one, and so the update fails. */
   readonly collidesWith?: AccessEntry;
 }
@@ -84,7 +86,25 @@ function stepsIn(plan: Plan, pairs: readonly Pair[], cluster: Cluster): EntrySte
     // An ARN that is unknown only while its role is made again will turn out to be the old one.
     const keepsRole = action.isUncertain && after.role !== undefined && after.role.key === before?.role?.key;
     const isOnlyArn = action.action === "replace" && action.inputs?.join() === "principalArn";
-    return [{ before, after, resource, action: keepsRole && isOnlyArn ? { action: "same" } : action }];
+    const { isUnseen } = pair;
+    return [
+      { before, after, resource, isUnseen, action: keepsRole && isOnlyArn ? { action: "same" } : action },
+    ];
+  });
+}
+
+/** Equal for two resources that stand for one object in EKS: an entry, or one policy on it. */
+export function objectOf({ key, resource, policies }: AccessEntry): string {
+  return resource ? key : `${key} ${String(policies[0]?.arn)}`;
+}
+
+/** An update shows no deletion in time. But a deployed association whose double is being created has been renamed. */
+function withRenamed(steps: readonly EntryStep[]): EntryStep[] {
+  const created = new Set(steps.flatMap(({ before, after }) => (after && !before ? objectOf(after) : [])));
+  return steps.map((step) => {
+    const { before, resource, isUnseen } = step;
+    const isRenamed = isUnseen && before && !before.resource && created.has(objectOf(before));
+    return isRenamed && !resource.retainOnDelete ? { before, resource, action: { action: "delete" } } : step;
   });
 }
 
@@ -135,7 +155,7 @@ export function entryChangeOf(
   evidence: Evidence,
   iam: Iam,
 ): EntryChange {
-  const planned = stepsIn(plan, pairs, cluster);
+  const planned = withRenamed(stepsIn(plan, pairs, cluster));
   const deployed = pairs.flatMap(({ before }) =>
     before?.cluster?.key === cluster.key && !before.resource.pendingReplacement
       ? (before.accessEntry ?? [])

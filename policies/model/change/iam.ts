@@ -4,13 +4,15 @@ import type { Principal } from "../access/access-entries";
 import type { AccountFacts, AccountRole } from "../cluster/account";
 import { type Account, accountOf } from "../cluster/arn";
 import type { Cluster } from "../cluster/cluster";
+import { type Role, roleFrom, rolesAt } from "../nodes/role";
 import { onceEach } from "../pulumi/group-by";
-import { hasGivenName, kindOf, physicalNameOf } from "../pulumi/inventory";
+import { hasGivenName, physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
-import { pick, text } from "../pulumi/value";
+import { stringsIn, text } from "../pulumi/value";
 import { type Plan, showsStart } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { actionOn } from "../steps";
+import { isEmptied } from "../steps/predict-aws";
 import type { Evidence } from "./evidence";
 
 type IamKind = "role" | "instanceProfile";
@@ -21,8 +23,7 @@ export function lossOf(plan: Plan, resource: Resource): Loss | undefined {
   const successor = plan.after.inventory.withKey(keyOf(resource));
   if (!successor) return { is: "gone", resource };
   const step = actionOn(plan, resource, successor);
-  const isEmptied = kindOf(resource.type) === "instanceProfile" && hasRole(resource) && !hasRole(successor);
-  if (isEmptied) return { is: "gone", resource, successor, deletesFirst: true };
+  if (isEmptied(resource, successor)) return { is: "gone", resource, successor, deletesFirst: true };
   if (step.action === "same" || step.action === "update" || step.isUncertain) return undefined;
   const deletesFirst = step.action === "replace" && step.deletesFirst;
   // Until the whole stack is seen, the steps that come before a last deletion are still to show.
@@ -30,8 +31,6 @@ export function lossOf(plan: Plan, resource: Resource): Loss | undefined {
   const keepsName = hasGivenName(successor) && physicalNameOf(successor) === physicalNameOf(resource);
   return { is: keepsName ? "remade" : "gone", resource, successor, deletesFirst };
 }
-
-const hasRole = ({ inputs }: Resource) => pick(inputs, "role").length + pick(inputs, "roles").length > 0;
 
 /** Roles of two accounts can share a name. */
 function isInAccount(resource: Resource, account: Account | undefined): boolean {
@@ -90,4 +89,30 @@ export function iamAround(plan: Plan, cluster: Cluster, evidence: Evidence): [Ia
     },
   };
   return [before, after];
+}
+
+/** A role that only another service, or a pod, can assume is neither a node's nor a person's. */
+function isForServices({ inputs }: Resource): boolean {
+  const trust = stringsIn(inputs.assumeRolePolicy ?? inputs.assumeRolePolicyDocument).join();
+  const isForClusters =
+    /(?<!pods\.)\b(ec2|eks|eks-fargate-pods|ssm|sagemaker)\.amazonaws|"AWS"|:(root|role|user|saml)/;
+  return /\.amazonaws\.com/.test(trust) && !isForClusters.test(trust);
+}
+
+/** The roles that the run deletes or replaces, or whose instance profile it does. */
+export function unlinkedRoles(plan: Plan, { identity }: Cluster): { role: Role; hasProfile: boolean }[] {
+  const { inventory } = plan.before;
+  if (plan.scope.of === "role") return [];
+  const own = (kind: IamKind) => inventory.ofKind(kind).filter((one) => isInAccount(one, identity.account));
+  const isLost = (resource: Resource) => lossOf(plan, resource) !== undefined;
+  const rolesIn = (profiles: Resource[]) =>
+    profiles.flatMap((profile) => rolesAt(inventory, profile, ["role", "roles"]));
+  const lost = [
+    ...own("role")
+      .filter((role) => isLost(role) && !isForServices(role))
+      .map((target) => roleFrom({ target })),
+    ...rolesIn(own("instanceProfile").filter(isLost)),
+  ];
+  const held = new Set(lost.length > 0 ? rolesIn(own("instanceProfile")).map((role) => role?.key) : []);
+  return lost.flatMap((role) => (role ? { role, hasProfile: held.has(role.key) } : []));
 }

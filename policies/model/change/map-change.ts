@@ -5,6 +5,7 @@ import type { Nodes } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 import { at, type Fields, isFields } from "../pulumi/value";
 import type { Pair, Plan } from "../stack/plan";
+import { actionOn } from "../steps";
 import type { Step } from "../steps/step";
 import { type Declarations, stepsOf } from "./cluster-steps";
 import { createFails, declaredMap, declarerOf, type Deletion, deletionBy, keysSentBy } from "./writes";
@@ -20,7 +21,10 @@ export interface MapChange {
   readonly createFails: boolean;
   readonly deletion?: Deletion;
   /** Helm Releases that hold aws-auth. */
-  readonly releases: readonly { readonly resource: Resource; readonly isDeleted: boolean }[];
+  readonly releases: readonly {
+    readonly resource: Resource;
+    readonly fate: "same" | "changed" | "deleted";
+  }[];
   /** The state marks the data secret, so no message may hold a value. */
   readonly isSecret: boolean;
   /** What the deployed program declared, or a refresh has since stored in its place. */
@@ -50,10 +54,18 @@ function observedMap(plan: Plan, live: Live, declaration: Declaration | undefine
   return isRepeat ? declaration.map : parseOnce(stored);
 }
 
-function releasesIn(pairs: readonly Pair[]): MapChange["releases"] {
-  return pairs.flatMap(({ before, after }) => {
-    if (after?.isRelease) return { resource: after.resource, isDeleted: false };
-    return before?.isRelease ? { resource: after?.resource ?? before.resource, isDeleted: !after } : [];
+function releasesIn(plan: Plan, pairs: readonly Pair[]): MapChange["releases"] {
+  return pairs.flatMap(({ before, after }): MapChange["releases"] => {
+    if (!after?.isRelease)
+      return before?.isRelease
+        ? [{ resource: (after ?? before).resource, fate: after ? "changed" : "deleted" }]
+        : [];
+    const { resource } = after;
+    // Helm refuses to install over an object that exists, unless it is told to take it.
+    const isChanged = before
+      ? actionOn(plan, before.resource, resource).action !== "same"
+      : resource.inputs.takeOwnership === true;
+    return [{ resource, fate: isChanged ? "changed" : "same" }];
   });
 }
 
@@ -75,7 +87,7 @@ export function mapChangeOf(
     sent: new Set(steps.flatMap((step) => keysSentBy(step, live))),
     createFails: createFails(plan, steps, nodes, live),
     deletion: steps.flatMap((step) => deletionBy(plan, step, steps, live))[0],
-    releases: releasesIn(pairs),
+    releases: releasesIn(plan, pairs),
     isSecret: steps.some(({ before, after }) =>
       [before, after].some((side) => side?.resource.secrets?.includes("data")),
     ),

@@ -23,7 +23,7 @@ import { afterWrite, withoutWrite } from "./map-coverage";
 /** In API mode the entries of nodes are often in another stack, or in none, so only AWS can show that one lacks. */
 function inApiMode(change: Change, nodeRole: NodeRole, isRevoked: boolean): Verdict {
   if (isRevoked) return { standing: "revoked", defect: NO_ACCESS_ENTRY };
-  const isSeen = change.evidence.account.state === "read";
+  const isSeen = wasAskedOf(change.evidence, nodeRole);
   const isNeeded = nodeRole.nodes.some(isAdded) || (isAudit(change) && isSeen);
   if (!isNeeded || mayYetBeGranted(change, nodeRole) || change.after.fromEks.has(nodeRole.role.key))
     return undefined;

@@ -1,11 +1,22 @@
 // Who, besides known nodes, gets into the cluster.
-import { accessEntryOf, type AccessRules, mappingOf, principalsIn, principalWithArn } from "../access/access";
+import {
+  accessEntryOf,
+  type AccessRules,
+  isAdministrator,
+  isBare,
+  mappingOf,
+  principalsIn,
+  principalWithArn,
+} from "../access/access";
 import type { Principal } from "../access/access-entries";
 import type { AccessEntry } from "../access/access-entry";
 import { ADMINISTRATOR, assess, type Defect, defectOfAssessment, givenBy } from "../access/assess";
-import type { AuthMap, Entry } from "../aws-auth/auth-map";
+import { AuthMap, type Entry } from "../aws-auth/auth-map";
 import { isNodeEntry } from "../aws-auth/node-entry";
 import { type Change, onlyUsesCluster } from "../change/change";
+import { lossOf } from "../change/iam";
+import { physicalNameOf } from "../pulumi/inventory";
+import type { Resource } from "../pulumi/resource";
 import { isPartial } from "../stack/scope";
 import { hasAccessEntry } from "./gap";
 
@@ -107,4 +118,27 @@ export function overriddenEntries({
       entry && defectOfAssessment(assess(after, principal, givenBy({ through: "aws-auth", mapping })));
     return entry && defect ? { mapping, entry, defect } : [];
   });
+}
+
+/** What the run certainly takes from one who gets in: everything, or an administrator's rights. */
+export function lossFor(change: Change, principal: Principal): "access" | "administration" | undefined {
+  const { before, after, map, plan } = change;
+  const isDecidable = after.mode === "API" || (after.map.isKnown && !map.deletion && !map.createFails);
+  const [old, next] = [assess(before, principal), assess(after, principal)];
+  const hadAccess = old.is === "works" && !("isAssumed" in old.access);
+  if (!isDecidable || !hadAccess || plan.scope.of === "role" || after.entries.hasUnknownPrincipal)
+    return undefined;
+  if (mayAdminister(change, principal)) return undefined;
+  if (next.is !== "works" || (isBare(next.access) && !isBare(old.access))) return "access";
+  return isAdministrator(old.access) && !isAdministrator(next.access) ? "administration" : undefined;
+}
+
+/** The permission sets that the run replaces or deletes, if every administrator's role is made from one of them. */
+export function lostPermissionSets({ plan, after }: Change): Resource[] {
+  const lost = plan.before.inventory.ofKind("permissionSet").filter((set) => lossOf(plan, set));
+  const sets = (lost.length > 0 ? administrators(after) : []).map(({ role }) => {
+    const name = /^awsreservedsso_(.+)_[\da-f]+$/.exec(role?.key ?? "")?.[1];
+    return lost.find((set) => physicalNameOf(set)?.toLowerCase() === name);
+  });
+  return sets.every((set) => set !== undefined) ? [...new Set(sets)] : [];
 }

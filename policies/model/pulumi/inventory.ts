@@ -2,7 +2,14 @@ import { keyOf, nameOf, type Resource } from "./resource";
 import { isOpaque, pick, text, texts } from "./value";
 
 export type Kind =
-  "cluster" | "role" | "instanceProfile" | "launchConfiguration" | "launchTemplate" | "groupTag" | "release";
+  | "cluster"
+  | "role"
+  | "instanceProfile"
+  | "launchConfiguration"
+  | "launchTemplate"
+  | "groupTag"
+  | "permissionSet"
+  | "release";
 
 export const HELM_RELEASE = "kubernetes:helm.sh/v3:Release";
 
@@ -25,6 +32,8 @@ const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
     { kind: "launchTemplate", names: ["launchTemplateName", "launchTemplateId"] },
   ],
   ["aws:autoscaling/tag:Tag", { kind: "groupTag", names: ["autoscalingGroupName"] }],
+  ["aws:ssoadmin/permissionSet:PermissionSet", { kind: "permissionSet", names: ["name"] }],
+  ["aws-native:sso:PermissionSet", { kind: "permissionSet", names: ["name"] }],
   [HELM_RELEASE, { kind: "release", names: [] }],
 ]);
 

@@ -11,6 +11,8 @@ export interface EngineStep {
   readonly action: "same" | "create" | "import" | "update" | "replace";
   /** The properties that the engine names as the reason for a replacement. */
   readonly reasons: readonly string[];
+  /** Whether a replacement starts with its deletion, where the evidence shows the order. */
+  readonly deletesFirst?: boolean;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,13 +1,14 @@
 // What more evidence a verdict depends on. The pipeline fetches it, and builds the Change again.
 import { accessEntryOf } from "../access/access";
-import { rolesThatEksUnmaps } from "../change/access-rules";
 import { awaitsDeclaration, type Change, switchesToApi } from "../change/change";
-import { lostRoles, rolesLostToEks, spoiltUsernames } from "../change/lost-roles";
+import { unlinkedRoles } from "../change/iam";
 import type { AccountQuery } from "../cluster/account";
 import { gapsIn } from "../effects/coverage";
+import { lostDeployers, needsCaller } from "../effects/deployer";
 import { everyoneOn } from "../effects/everyone";
 import { lastAdministrators } from "../effects/principals";
-import { isAdded, isGuess, isRunning, type NodeRole, remains } from "../nodes/nodes";
+import { leansOnMap, needsNodeClasses, refreshesMap, rolesAtRisk } from "../effects/risks";
+import { isAdded, type NodeRole } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import type { Failure } from "../pulumi/run";
 import type { Fields } from "../pulumi/value";
@@ -25,16 +26,6 @@ export interface LiveQuery {
 const addsNodes = ({ isMappedByEks, kind, nodes }: NodeRole) =>
   !isMappedByEks && kind !== "auto" && nodes.some(isAdded);
 
-/** Whether the run takes away an access entry, or an administrator's policy, that the map might back. */
-function leansOnMap(change: Change): boolean {
-  const { before, after } = change;
-  if (after.mode !== "API_AND_CONFIG_MAP") return false;
-  const losesEntry = before.entries.all.some(
-    (entry) => entry.type !== "STANDARD" && !accessEntryOf(after, entry),
-  );
-  return losesEntry || lastAdministrators(change).length > 0;
-}
-
 function dependsOnLiveMap(change: Change): boolean {
   const { map, before, roles } = change;
   if (before.mode === "API") return false;
@@ -44,7 +35,8 @@ function dependsOnLiveMap(change: Change): boolean {
     )
   )
     return true;
-  if (switchesToApi(change)) return true;
+  if (switchesToApi(change) || (refreshesMap(change) && !change.cluster.isNew)) return true;
+  if (before.isMapElsewhere && unlinkedRoles(change.plan, change.cluster).length > 0) return true;
   const isMoved = roles.some(({ nodes }) => nodes.some(({ movedBy }) => movedBy));
   if ((awaitsDeclaration(change) && !isMoved) || (change.cluster.isNew && !map.declaration)) return false;
   return roles.some((role) => addsNodes(role) && !accessEntryOf(change.after, role)) || leansOnMap(change);
@@ -54,10 +46,10 @@ function settingsFor(change: Change): Fields | undefined {
   const { evidence } = change;
   const provider = providerOf(change);
   if (provider?.hasUnknownTarget) return undefined;
-  const settings =
+  return (
     provider?.inputs ??
-    (evidence.account.state === "read" ? { kubeconfig: evidence.account.kubeconfig } : undefined);
-  return settings;
+    (evidence.account.state === "read" ? { kubeconfig: evidence.account.kubeconfig } : undefined)
+  );
 }
 
 function liveQueryOf(change: Change): LiveQuery | undefined {
@@ -75,50 +67,67 @@ function liveQueryOf(change: Change): LiveQuery | undefined {
   return settings && { settings, asksRights };
 }
 
-/** The roles whose fate the stack alone cannot tell. */
+/** The node roles whose fate the stack alone cannot tell. */
 function rolesInDoubt(change: Change): Role[] {
-  const { roles, after, cluster } = change;
-  const hasNodes = (key: string, test: (nodeRole: NodeRole) => boolean) =>
-    roles.some((nodeRole) => nodeRole.role.key === key && test(nodeRole));
-  const isCertain = ({ nodes }: NodeRole) =>
-    nodes.some((some) => !isGuess(some) && isRunning(some) && remains(some));
-  const mayHaveEntries = after.mode !== "CONFIG_MAP" || !cluster.resource;
-  const unseenEntryDecides = gapsIn(change).filter(
+  const { roles, before, after } = change;
+  const dependsOnEntry = gapsIn(change).filter(
     ({ standing, nodeRole }) =>
-      ["cut-off", "not-live", "access-entry-only", "undecided"].includes(standing) ||
-      (standing === "unmapped" && addsNodes(nodeRole)),
+      nodeRole.kind !== "fargate" &&
+      (["cut-off", "not-live", "access-entry-only", "undecided"].includes(standing) ||
+        (standing === "unmapped" && addsNodes(nodeRole))),
   );
-  const spoilt = new Set(spoiltUsernames(change).map(({ role }) => role.key));
+  // Without a provider, it takes a kubeconfig from AWS to read the map.
   const isMapUnseen = after.isMapElsewhere && !providerOf(change) && dependsOnLiveMap(change);
+  const dependsOnMap = (nodeRole: NodeRole) =>
+    addsNodes(nodeRole) || !accessEntryOf(after, nodeRole) !== !accessEntryOf(before, nodeRole);
   return [
-    ...lostRoles(change).filter(({ role }) => !spoilt.has(role.key) && !hasNodes(role.key, isCertain)),
-    ...[...rolesThatEksUnmaps(change), ...rolesLostToEks(change)].filter(
-      ({ role }) => !hasNodes(role.key, isCertain),
-    ),
-    ...(mayHaveEntries
-      ? unseenEntryDecides.map(({ nodeRole }) => nodeRole).filter(({ kind }) => kind !== "fargate")
-      : []),
-    ...(isMapUnseen
-      ? roles.filter(
-          (nodeRole) =>
-            addsNodes(nodeRole) ||
-            !accessEntryOf(after, nodeRole) !== !accessEntryOf(change.before, nodeRole),
-        )
-      : []),
+    ...rolesAtRisk(change),
+    ...(mayHaveEntries(change) ? dependsOnEntry.map(({ nodeRole }) => nodeRole) : []),
+    ...(isMapUnseen ? roles.filter(dependsOnMap) : []),
   ].map(({ role }) => role);
 }
 
-export function accountQueryOf(change: Change): AccountQuery | undefined {
-  const { cluster, after, plan } = change;
-  if (cluster.isNew || !plan.run.deployed || plan.scope.of === "audit") return undefined;
-  const mayHaveEntries = after.mode !== "CONFIG_MAP" || !cluster.resource;
-  if (switchesToApi(change)) return accountQueryFor(change, [], { accessEntriesOf: "everyone" });
+const mayHaveEntries = ({ after, cluster }: Change) => after.mode !== "CONFIG_MAP" || !cluster.resource;
+
+const mayAsk = ({ cluster, plan }: Change) =>
+  !cluster.isNew && !!plan.run.deployed && plan.scope.of !== "audit";
+
+/** What a verdict cannot do without. */
+export function questionFor(change: Change): { roles: Role[]; isOfEveryone: boolean } | undefined {
+  if (!mayAsk(change)) return undefined;
   const roles = rolesInDoubt(change);
-  const query = roles.length > 0 ? accountQueryFor(change, roles) : undefined;
-  if (!mayHaveEntries || lastAdministrators(change).length === 0) return query;
-  return query
-    ? { ...query, accessEntriesOf: "everyone" }
-    : accountQueryFor(change, [], { accessEntriesOf: "everyone" });
+  const losesKeyPeople = () => lastAdministrators(change).length + lostDeployers(change).length > 0;
+  const isOfEveryone = switchesToApi(change) || (mayHaveEntries(change) && losesKeyPeople());
+  return isOfEveryone || roles.length > 0 ? { roles, isOfEveryone } : undefined;
+}
+
+const NO_NAME: Failure = {
+  cause: "nothing in this stack says what EKS calls the cluster",
+  cure: "Give the Kubernetes provider a kubeconfig whose `exec` block has `--cluster-name`. If it uses the one that `aws eks update-kubeconfig` writes, set its `context` to the cluster's ARN.",
+};
+
+/** It also asks what could show a harm that the stack gives no sign of. A run passes without those answers. */
+function accountQueryOf(change: Change): AccountQuery | Failure | undefined {
+  const { plan, cluster, entries } = change;
+  if (!mayAsk(change)) return undefined;
+  const needed = questionFor(change);
+  const unlinked = unlinkedRoles(plan, cluster).map(({ role }) => role);
+  // An update finds out for itself that an entry exists.
+  const created = (plan.run.isUpdate || isPartial(plan.scope) ? [] : entries.steps).flatMap(
+    ({ before, after }) => (!before && after?.resource && after.arn ? after : []),
+  );
+  const wantsCaller = needsCaller(change) && lastAdministrators(change).length === 0;
+  if (!needed && !wantsCaller && unlinked.length + created.length === 0) return undefined;
+  const isOfEveryone = needed?.isOfEveryone === true || created.some(({ role }) => !role);
+  const roles = [...(needed?.roles ?? []), ...unlinked, ...created.flatMap(({ role }) => role ?? [])];
+  const query = accountQueryFor(change, roles, {
+    accessEntriesOf: isOfEveryone ? "everyone" : "roles",
+    wantsNodes: needed !== undefined || unlinked.length > 0,
+    // Another administrator counts only if its role is there, and a new entry only with its role's own path.
+    ...((created.length > 0 || (isOfEveryone && !switchesToApi(change))) && { wantsRoles: true }),
+    ...(wantsCaller && { wantsCaller }),
+  });
+  return query ?? NO_NAME;
 }
 
 export interface Needs {
@@ -130,7 +139,8 @@ export interface Needs {
 }
 
 export function needsOf(change: Change): Needs {
-  return { live: liveQueryOf(change), account: accountQueryOf(change) };
+  const nodeClasses = needsNodeClasses(change) ? settingsFor(change) : undefined;
+  return { live: liveQueryOf(change), account: accountQueryOf(change), nodeClasses };
 }
 
 /** For a command that shows a cluster as it is, rather than judging a run. */

@@ -1,6 +1,6 @@
 /** How much of a stack is being judged. */
 export type Scope =
-  /** An update is about to use one role anew. The nodes and access entries of other roles are left out. */
+  /** An update is about to use one role anew, or to write what admits it or a user. The nodes and access entries of others are left out. */
   | { readonly of: "role"; readonly role: string; readonly seen: ReadonlySet<string> }
   /** Resources are still being registered. `seen` holds their keys; deployed ones stand in for the rest. */
   | { readonly of: "resources-so-far"; readonly seen: ReadonlySet<string> }

@@ -1,9 +1,9 @@
-import { entryBehind, readAccessEntry } from "../access/access-entry";
+import { entryBehind, holderOf, readAccessEntry } from "../access/access-entry";
 import { namesAwsAuth, readDeclaration, releaseHoldsAwsAuth } from "../aws-auth/declaration";
 import {
   ClusterFinder,
   type ClusterRef,
-  type ForeignClusters,
+  ForeignClusters,
   isNamed,
   mightReach,
   refTo,
@@ -15,7 +15,7 @@ import { once, sole } from "../pulumi/group-by";
 import { Inventory, kindOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Environment } from "../pulumi/run";
-import type { Secrets } from "../pulumi/secrets";
+import { Secrets } from "../pulumi/secrets";
 import { isMemberType, type Member } from "./member";
 
 /** The key under which nodes of no known cluster are kept. */
@@ -36,7 +36,10 @@ function placesOf({ cluster, declaration, accessEntry, nodes }: Member): [string
   const ofNodes = nodes.map((some): [string, string?] => [some.cluster?.key ?? NO_CLUSTER, some.role?.key]);
   if (!cluster) return ofNodes;
   const isAnyones = accessEntry && !accessEntry.arn && !accessEntry.role;
-  return [[cluster.key, (declaration ?? isAnyones) ? EVERY_ROLE : accessEntry?.role?.key], ...ofNodes];
+  return [
+    [cluster.key, (declaration ?? isAnyones) ? EVERY_ROLE : accessEntry && holderOf(accessEntry)],
+    ...ofNodes,
+  ];
 }
 
 function addTo<K>(index: Map<K, Set<string>>, key: K, item: string): void {
@@ -65,7 +68,7 @@ export class Stack {
   constructor(
     resources: readonly Resource[],
     readonly shared: Shared,
-    every: () => readonly Resource[] = () => resources,
+    private readonly every: () => readonly Resource[] = () => resources,
   ) {
     this.finder = new ClusterFinder(this.inventory, shared.foreign);
     this.users = once(() => new RoleUsers(every(), this.inventory));
@@ -106,6 +109,11 @@ export class Stack {
   tiedCluster(resource: Resource): ClusterRef | undefined {
     const provider = resource.type === PROVIDER_TYPE ? resource : resource.provider;
     return this.finder.ofProvider(resource, readProvider(provider, this.shared.environment));
+  }
+
+  /** Whether any resource is managed through a provider. */
+  hasResourcesOf({ urn }: Resource): boolean {
+    return this.every().some(({ provider, external }) => provider?.urn === urn && !external);
   }
 
   kubernetesProviders(): Resource[] {

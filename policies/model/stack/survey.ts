@@ -1,13 +1,15 @@
-import { isAdminPolicy } from "../access/access-entry";
+import { holderOf, isAdminPolicy } from "../access/access-entry";
 import { modeOf } from "../cluster/cluster";
 import { type ClusterRef, ForeignClusters } from "../cluster/cluster-ref";
 import { isEksServer } from "../cluster/endpoint";
 import { targetOf } from "../cluster/kubeconfig";
 import type { NodeTrace } from "../nodes/nodes";
-import type { Role } from "../nodes/role";
+import { kindOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 import { Secrets } from "../pulumi/secrets";
+import { ownActionOn } from "../steps";
+import { isEmptied } from "../steps/predict-aws";
 import { History } from "./history";
 import type { Member } from "./member";
 import type { Plan, Subject } from "./plan";
@@ -57,8 +59,8 @@ export class Survey {
     const touched = after.add(resource);
     const subject = (cluster: ClusterRef, scope: Scope) => ({ plan: { run, scope, before, after }, cluster });
     const whole = (cluster: ClusterRef) => subject(cluster, { of: "resources-so-far", seen });
-    const ofRole = (cluster: ClusterRef | undefined, role: Role | undefined) =>
-      cluster && role ? [subject(cluster, { of: "role", role: role.key, seen })] : [];
+    const ofRole = (cluster: ClusterRef | undefined, role: string | undefined) =>
+      cluster && role !== undefined ? [subject(cluster, { of: "role", role, seen })] : [];
 
     const [old, member] = [before.member(keyOf(resource)), after.member(keyOf(resource))];
     if (member?.declaration ?? old?.declaration) {
@@ -69,16 +71,29 @@ export class Survey {
     }
     // A preview does no harm, so it leaves the rest to the whole stack.
     if (!run.isUpdate) return [];
+    const stored = before.inventory.withKey(keyOf(resource));
+    const action = ownActionOn(run, stored, resource);
+    const deletesFirst = action.action === "replace" && action.deletesFirst;
     const administers = (version: Member | undefined) => version?.accessEntry?.policies.some(isAdminPolicy);
     if (old?.cluster && administers(old) && !administers(member)) return [whole(old.cluster)];
-    if (member?.accessEntry) return ofRole(member.cluster, member.accessEntry.role);
+    if (member?.cluster && (member.isRelease || !run.deployed)) return [whole(member.cluster)];
+    if (member?.accessEntry) {
+      const entries = [member, ...(old && deletesFirst ? [old] : [])];
+      return entries.flatMap(({ cluster, accessEntry }) =>
+        ofRole(cluster, accessEntry && holderOf(accessEntry)),
+      );
+    }
     if (member?.cluster?.resource === resource) {
       const isSwitch = old && modeOf(resource) === "API" && modeOf(old.resource) !== "API";
-      return isSwitch || !run.deployed ? [whole(member.cluster)] : [];
+      return isSwitch || action.action === "replace" ? [whole(member.cluster)] : [];
     }
+    // The engine deletes whatever depends on a role or a profile before anything else is registered.
+    const isLink = ["role", "instanceProfile"].includes(String(kindOf(resource.type)));
+    if (isLink && stored && (deletesFirst || isEmptied(stored, resource)))
+      return [...before.clusters.values()].map(whole);
     return touched
       .flatMap((key) => this.freshNodes(key, after))
-      .flatMap(({ cluster, role }) => ofRole(cluster, role));
+      .flatMap(({ cluster, role }) => ofRole(cluster, role?.key));
   }
 
   /** The whole stack. Whatever is deployed and not among these resources is being deleted. */

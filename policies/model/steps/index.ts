@@ -42,10 +42,15 @@ function settle(
   // The old version is on a cluster that goes away.
   if (!before) return { action: "create" };
   // Where an input is unknown, the engine's replacement is a guess too.
-  if (guess.action === "replace" || guess.isUncertain) return guess;
+  if (guess.action === "replace") return read.deletesFirst ? { ...guess, deletesFirst: true } : guess;
+  if (guess.isUncertain) return guess;
   const hasOption = read.reasons.length > 0 && !!after.replaceOnChanges?.length;
   const action = replaceFor(hasOption ? "replace-on-changes" : "forced", read.reasons);
-  return { ...action, isUnprompted: guess.action === "same" };
+  return {
+    ...action,
+    ...(read.deletesFirst && { deletesFirst: true }),
+    isUnprompted: guess.action === "same",
+  };
 }
 
 /** What happens to a resource other than aws-auth, as far as it alone shows. */

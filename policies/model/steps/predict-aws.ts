@@ -11,6 +11,7 @@ import {
   HIDDEN,
   isFields,
   mayDiffer,
+  pick,
   text,
   texts,
   UNKNOWN,
@@ -129,4 +130,11 @@ export function predictAws(run: Run, before: Resource | undefined, after: Resour
   if (!isLost) return { action: "same" };
   // After a refresh, it is more likely to have been deleted by hand.
   return run.refreshes ? { action: "create" } : replaceAws("forced", after);
+}
+
+const hasRole = ({ inputs }: Resource) => pick(inputs, "role").length + pick(inputs, "roles").length > 0;
+
+/** The provider takes the role out of an instance profile that no longer names one. */
+export function isEmptied(before: Resource, after: Resource): boolean {
+  return kindOf(after.type) === "instanceProfile" && hasRole(before) && !hasRole(after);
 }

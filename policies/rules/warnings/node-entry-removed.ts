@@ -4,26 +4,17 @@ import { clusterName, mapName, principalName } from "../../findings/names";
 import { say } from "../../findings/text";
 import { groupsOf } from "../../model/access/access";
 import { accessAround, type Change } from "../../model/change/change";
-import { isRefreshedNodeEntry } from "../../model/effects/drift";
 import { lostRoles, spoiltUsernames } from "../../model/change/lost-roles";
-import type { Warning } from "../rule";
+import { isRefreshedNodeEntry } from "../../model/effects/drift";
+import { isBlockedFor } from "../doubts";
+import type { RuleOptions, Warning } from "../rule";
 
 /** Why nodes may be on a role although none are known, and what to do. Undefined where AWS shows that none can be. */
-function doubtAbout(
-  { evidence: { account } }: Change,
-  roleKey: string,
-  mayBeHybrid: boolean,
-): [string, string] | undefined {
+function doubtAbout({ evidence: { account } }: Change, mayBeHybrid: boolean): [string, string] | undefined {
   if (account.state !== "read") {
     return [
       "No resource here uses the role, but nodes in another stack would go NotReady.",
       "Make sure that no nodes use it. List the roles that other stacks use in the option externalNodeRoles.",
-    ];
-  }
-  if (account.rolesInProfiles.some((name) => name.toLowerCase() === roleKey)) {
-    return [
-      "AWS shows no nodes on it, but an instance profile still holds it, so a pool may be scaled to zero.",
-      "Make sure that no auto-scaling group or Karpenter pool uses the profile, or delete the profile first.",
     ];
   }
   return mayBeHybrid
@@ -31,14 +22,14 @@ function doubtAbout(
     : undefined;
 }
 
-function check(change: Change): Problem[] {
+function check(change: Change, options: RuleOptions): Problem[] {
+  if (isBlockedFor("account-unreadable", change, options)) return [];
   const reported = new Set([...change.roles, ...spoiltUsernames(change)].map(({ role }) => role.key));
   return lostRoles(change).flatMap(({ role, kind }) => {
     const [old, next] = accessAround(change, { role });
     const isBlocked =
       old.through === "aws-auth" && next.through === "nothing" && isRefreshedNodeEntry(change, old.mapping);
-    const doubt =
-      reported.has(role.key) || isBlocked ? undefined : doubtAbout(change, role.key, kind === "hybrid");
+    const doubt = reported.has(role.key) || isBlocked ? undefined : doubtAbout(change, kind === "hybrid");
     if (!doubt) return [];
     const who = principalName(change, { role });
     const removal = say`removes the node entry of ${who} from ${mapName(change)}`;

@@ -11,9 +11,9 @@ import { administrators } from "../../model/effects/principals";
 import { racesIn } from "../../model/effects/races";
 import { type NodeRole, remains } from "../../model/nodes/nodes";
 import { roleWithArn } from "../../model/nodes/role";
-import { mend } from "../gap-wordings";
+import { mend } from "../link-fixes";
 import type { Check, Warning } from "../rule";
-import { onGaps } from "./on-gaps";
+import { onGaps } from "./node-roles";
 
 /** Whether the unknown text is computed from the role, and so very likely maps it. */
 function feedsMap({ map }: Change, { role }: NodeRole): boolean {
@@ -72,6 +72,7 @@ function unknownSettings(change: Change): Problem[] {
   );
   const unknowns = [
     ...(isFlagUnknown ? ["the provider's enableConfigMapMutable"] : []),
+    ...(cluster.mayBeReplaced ? ["whether its change replaces it"] : []),
     ...(cluster.hasUnknownMode ? ["the authentication mode"] : []),
     ...(isAtStake && after.entries.hasUnknownPrincipal ? ["the principal of an access entry"] : []),
     ...(hasUnknownPolicy ? ["an administrator's access policy"] : []),

@@ -11,7 +11,6 @@ const EMPTY_ACCOUNT = {
   mode: "CONFIG_MAP",
   nodes: [],
   accessEntries: [],
-  rolesInProfiles: [],
 };
 const UNREAD = { state: "unread" };
 

@@ -84,6 +84,8 @@ const CASES = [
   [
     "mixed: deleting a person's access entry",
     edit({ mode: MIXED, early: [accessEntry("dev")] }, { early: [] }),
+    undefined,
+    "",
   ],
   [
     "mixed: deleting the last administrator",
@@ -110,6 +112,7 @@ const CASES = [
     "dropping a role with some of its nodes",
     edit({ late: selfManaged("nodes", { name: "b" }) }, { ...NONE, late: [] }),
     MAP,
+    "nodes",
   ],
   [
     "dropping a role that only new nodes use",
@@ -143,6 +146,8 @@ const CASES = [
   [
     "with no provider, a new entry for running nodes",
     { before: selfManaged("nodes"), after: [LINUX, ...selfManaged("nodes")] },
+    undefined,
+    "nodes",
   ],
   ["a command that shows a cluster", edit({}, {}, ALL), MAP, "everyone nodes"],
   ["a command that shows a cluster in API mode", edit({ mode: "API" }, {}, ALL), undefined, "everyone nodes"],

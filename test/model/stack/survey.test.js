@@ -80,11 +80,12 @@ describe("what an update judges", () => {
       "a-managed: role a anyone",
     ],
     [
-      "nothing for a user's access entry",
+      "the one user of an access entry",
       edit(
         { ...BARE, mode: MIXED },
         { late: [accessEntry("u", undefined, { inputs: { principalArn: r.USER("u").userarn } })] },
       ),
+      "u-access: role anyone",
     ],
     [
       "all that it has seen, at a switch to API mode",
@@ -95,6 +96,7 @@ describe("what an update judges", () => {
     [
       "a replaced cluster without the old one's nodes",
       edit({}, { cluster: { inputs: { roleArn: r.arnOf("other") } }, nodes: [] }),
+      "shop-eks: resources-so-far",
       "auth: resources-so-far",
     ],
   ];

@@ -55,7 +55,7 @@ describe("remediation of aws-auth-node-roles-mapped", () => {
     ["an entry that the program declared and now drops", { before: library({ roles: [...OWN, PODS] }) }],
     ["a self-managed role", { ...both({ late: r.selfManaged("extra") }), live: liveWith(r.EC2("extra")) }],
     ["a node entry that nothing explains", { ...both({ late: [] }) }, ["live-entries", "remediated"]],
-    ["a role when the cluster cannot be read", { live: "unreadable" }, ["cluster-unreadable", ...BLOCKED]],
+    ["a role when the cluster cannot be read", { live: "unreadable" }, ["live-entries", ...BLOCKED]],
     ["a role when reads are off", { config: { "aws-auth-live-entries": "disabled" } }],
     [
       "a role when the state cannot be read",
