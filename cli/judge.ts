@@ -1,17 +1,20 @@
 // Brings a command's evidence to the pipeline, and makes a report of what it finds.
 import { Configuration } from "../policies/config/configuration";
-import { weigh } from "./input/config/levels";
-import type { Settings } from "./input/config/settings";
 import { projectAround } from "../policies/evidence/process/project";
-import { accessTableOf } from "./report/access-table";
-import { type Evaluation, Pipeline } from "../policies/pipeline/pipeline";
-import { remediatePreview } from "./preview/remediation";
 import type { Finding } from "../policies/findings/finding";
 import { fixTextOf, mappingsOf, messageOf } from "../policies/findings/render/message";
+import { say } from "../policies/findings/text";
+import type { Change } from "../policies/model/change/change";
 import { auditOf, Survey } from "../policies/model/stack/survey";
-import { HAZARDS } from "../policies/rules/index";
+import { type Evaluation, Pipeline } from "../policies/pipeline/pipeline";
+import { HAZARDS } from "../policies/rules";
+import { acceptRisk, riskText, unaccepted } from "../policies/rules/doubts";
 import { weighHiddenValues } from "./hidden-values";
+import { weigh } from "./input/config/levels";
+import type { Settings } from "./input/config/settings";
 import type { Input } from "./input/input";
+import { remediatePreview } from "./preview/remediation";
+import { accessTableOf } from "./report/access-table";
 import { fromRepository, type Location, locator } from "./report/locations";
 import type { Report, ReportedFinding } from "./report/report";
 import { TOOL } from "./tool";
@@ -97,6 +100,23 @@ function reported(
     .sort(byLevel);
 }
 
+/** A saved file brings neither AWS nor the cluster, so it cannot prove that taking a link away is safe. */
+function unproved(
+  changes: readonly Change[],
+  { sources, stack }: Input,
+  settings: Settings,
+): Report["missing"] {
+  const { readsOutside, ruleOptions } = new Configuration(settings.options, stack);
+  return (sources || !readsOutside ? [] : changes).flatMap((change) =>
+    unaccepted(change, ruleOptions)
+      .filter(({ id }) => id === "account-unreadable")
+      .map((doubt) => ({
+        cause: say`This run would ${riskText(change, doubt)}. A saved preview cannot show that.`,
+        cure: `Run \`aws-auth-guard preview\`, which asks AWS. ${acceptRisk(doubt.id)}`,
+      })),
+  );
+}
+
 export function reportOn(
   { changes, findings: all }: Evaluation,
   evidence: Input,
@@ -105,15 +125,17 @@ export function reportOn(
 ): Report {
   const { kind, file, stack } = evidence;
   const hidden = weighHiddenValues(evidence, changes);
-  const missing = [...evidence.missing, ...hidden.missing];
+  const omitted = [...evidence.missing, ...hidden.missing];
   // Warnings about half a stack would be guesses, such as of a provider that is not shown.
-  const sound = all.filter(({ policy }) => missing.length === 0 || policy !== HAZARDS);
+  const sound = all.filter(({ policy }) => omitted.length === 0 || policy !== HAZARDS);
   const findings = reported(sound, evidence, settings, isStrict);
+  const isBlocked = findings.some(({ level }) => level === "error");
+  const missing = isBlocked || omitted.length > 0 ? omitted : unproved(changes, evidence, settings);
   const unblocked = missing.length > 0 ? "incomplete" : "passed";
   return {
     version: 1,
     tool: TOOL,
-    verdict: findings.some(({ level }) => level === "error") ? "blocked" : unblocked,
+    verdict: isBlocked ? "blocked" : unblocked,
     input: { kind, file, stack: stack.join("/") || undefined },
     offline: !evidence.sources && changes.every((change) => change.evidence.account.state === "unread"),
     policies: [...settings.options.keys()],

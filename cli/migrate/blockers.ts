@@ -1,14 +1,13 @@
 // What cannot move, and what keeps anyone from knowing that all has.
 import { defectText, obstacleText } from "../../policies/findings/defects";
 import { hides } from "../../policies/findings/names";
-import { capitalise, type Part, say, type Text } from "../../policies/findings/text";
+import { capitalise, type Part, say, Text } from "../../policies/findings/text";
 import type { Defect } from "../../policies/model/access/assess";
 import { MAP_KEYS } from "../../policies/model/aws-auth/auth-map";
 import type { Change } from "../../policies/model/change/change";
 import type { Failure } from "../../policies/model/pulumi/run";
 import type { Warning } from "../../policies/rules/rule";
-import { accountUnreadable } from "../../policies/rules/warnings/account-unreadable";
-import { clusterUnreadable } from "../../policies/rules/warnings/cluster-unreadable";
+import { accountUnreadable, clusterUnreadable } from "../../policies/rules/warnings/unread";
 import type { Hindrance, Move } from "./moves";
 import { holderName } from "./shown";
 

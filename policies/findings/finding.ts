@@ -21,13 +21,15 @@ export interface Problem {
   readonly resource?: ResourceRef;
 }
 
-/** Nothing but its keys holds a secret. */
+/** Nothing but its keys and its subject holds a secret. */
 export interface Finding {
   readonly policy: string;
   /** Set on the findings of aws-auth-hazards. */
   readonly warningId?: string;
   /** The same each time that one run makes the finding. */
   readonly key: string;
+  /** Tells it from the other findings of its policy on its cluster. */
+  readonly subject?: string;
   readonly cluster?: string;
   readonly arn?: string;
   /** The keys of those whom it harms, by which stacks of one cluster report it once. They may be secret. */
@@ -68,6 +70,7 @@ export function findingOf(change: Change, policy: string, problem: Problem): Fin
   return {
     policy,
     key: JSON.stringify([policy, home ?? change.cluster.key, subject]),
+    subject,
     cluster: shownClusterName(change),
     arn: principal && showableArn(change, arnOfPrincipal(change, principal)),
     principalKeys: (problem.principals ?? []).map(keyOfPrincipal),

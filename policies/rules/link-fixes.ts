@@ -5,7 +5,7 @@ import { resourceName } from "../findings/names";
 import { list, type Part, quoted, say } from "../findings/text";
 import type { Loss } from "../model/access/access";
 import type { Principal } from "../model/access/access-entries";
-import { type AccessEntry, ADMIN_POLICY } from "../model/access/access-entry";
+import { type AccessEntry, ADMIN_POLICY, grants } from "../model/access/access-entry";
 import type { Defect } from "../model/access/assess";
 import { MASTERS } from "../model/aws-auth/auth-map";
 import type { Change } from "../model/change/change";
@@ -82,6 +82,11 @@ export function mend(
       return keepGrant(change, nodeRole, defect);
     case "lacks-policy": {
       const kept = keepGrant(change, nodeRole, defect);
+      const held = change.before.entries
+        .of(nodeRole)
+        ?.policies.find((one) => grants(one, defect.policy))?.resource;
+      if (held && kept.length === 0)
+        return [advice(say`Keep ${resourceName(held)} as it was while these nodes run.`)];
       return kept.length > 0 ? kept : [grantPolicy(change, nodeRole, defect.policy, lead)];
     }
     case "wrong-type":
