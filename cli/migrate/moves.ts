@@ -6,7 +6,7 @@ import { type Assessment, type Defect, defectOfAssessment } from "../../policies
 import { type AccessEntrySpec, convert, type Obstacle } from "../../policies/model/access/conversion";
 import type { Entry } from "../../policies/model/aws-auth/auth-map";
 import { keepsLiveValue } from "../../policies/model/aws-auth/declaration";
-import { kindOfEntry, NEEDS } from "../../policies/model/aws-auth/node-entry";
+import { kindOfEntry, NODE_ENTRIES } from "../../policies/model/aws-auth/node-entry";
 import type { Change } from "../../policies/model/change/change";
 import { samePrincipal, withoutPath } from "../../policies/model/cluster/arn";
 import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
@@ -77,7 +77,7 @@ function statusWithoutEntry({ after, evidence }: Change, mover: Mover, now: Asse
   const kind = kinds.includes("windows") ? "windows" : (kinds[0] ?? "linux");
   return {
     is: "to-move",
-    spec: spec && now.is === "works" ? spec : { type: NEEDS[kind].accessEntryTypes[0] },
+    spec: spec && now.is === "works" ? spec : { type: NODE_ENTRIES[kind].accessEntryTypes[0] },
   };
 }
 

@@ -25,13 +25,13 @@ import { assess, type Assessment, type Defect, neededBy } from "../../policies/m
 import type { NodeKind } from "../../policies/model/aws-auth/node-entry";
 import { atEnd } from "../../policies/model/change/access-rules";
 import { type Change, isAudit } from "../../policies/model/change/change";
+import { principalKey } from "../../policies/model/cluster/arn";
 import type { Mode } from "../../policies/model/cluster/cluster";
 import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
 import { afterRenaming } from "../../policies/model/effects/gap";
 import { isRunning, type NodeRole, type Nodes, remains } from "../../policies/model/nodes/nodes";
-import { principalKey } from "../../policies/model/cluster/arn";
 import { groupBy, once } from "../../policies/model/pulumi/group-by";
-import type { Step } from "../../policies/model/steps/step";
+import type { MapStep } from "../../policies/model/steps/step";
 
 /** In the order that a reviewer should read them. */
 const OUTCOMES = ["loses", "none", "unknown", "changes", "gains", "keeps"] as const;
@@ -79,7 +79,7 @@ export interface AccessTable {
   readonly replacedBy?: readonly string[];
   /** Only the update can tell whether it replaces the cluster. The rows assume that it does not. */
   readonly mayBeReplaced?: true;
-  readonly action?: Step["action"];
+  readonly action?: MapStep["action"];
   /** Whether `before` is the cluster's own map, rather than what the program declared. */
   readonly observed: boolean;
   /** The evidence that the run called for, and that was not read. */
@@ -88,7 +88,14 @@ export interface AccessTable {
   readonly principals: readonly Row[];
 }
 
-const ACTION_ORDER: readonly Step["action"][] = ["delete", "replace", "update", "create", "release", "same"];
+const ACTION_ORDER: readonly MapStep["action"][] = [
+  "delete",
+  "replace",
+  "update",
+  "create",
+  "release",
+  "same",
+];
 
 /** In one order and each once, however many resources or sources give them. */
 function policiesOf(access: Access): ShownPolicy[] {

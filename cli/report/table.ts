@@ -1,7 +1,7 @@
 // The access table as cells of plain text.
-import type { AccessTable, Outcome, Row, ShownAccess, ShownPolicy } from "./access-table";
 import { joined, list, type Part, quoted, say } from "../../policies/findings/text";
-import { NEEDS, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
+import { NODE_ENTRIES, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
+import type { AccessTable, Outcome, Row, ShownAccess, ShownPolicy } from "./access-table";
 import { changedRows } from "./changes";
 import { counted, word } from "./wording";
 
@@ -23,7 +23,7 @@ function groupsText(groups: readonly string[]): Part {
     const required = requiredEntry(kind, "").groups;
     return required.length === groups.length && required.every((group) => groups.includes(group));
   };
-  const kind = (Object.keys(NEEDS) as NodeKind[]).find(isEntryOf);
+  const kind = (Object.keys(NODE_ENTRIES) as NodeKind[]).find(isEntryOf);
   if (groups.length === 0) return "no group";
   return (
     (kind && NODE_NAMES[kind]) ??

@@ -2,10 +2,11 @@ import { keyOfPrincipal, type Principal } from "../model/access/access-entries";
 import type { Change } from "../model/change/change";
 import { parseUrn } from "../model/pulumi/resource";
 import type { Language } from "../model/pulumi/run";
+import { isPartial } from "../model/stack/scope";
 import type { Fix, ResourceRef } from "./fix";
 import { arnOfPrincipal, showableArn, shownClusterName } from "./names";
 import { inTermsOf } from "./render/terms";
-import { type Part, Text } from "./text";
+import { type Part, type Text } from "./text";
 
 /** What a rule has to say. `findingOf` adds the rest. */
 export interface Problem {
@@ -53,7 +54,8 @@ function reportedOn({ plan, map, roles }: Change, resourceUrn: string): string {
     );
   const isDeclared = map.steps.some(({ after }) => after?.resource.urn === resourceUrn);
   if (
-    plan.scope.of !== "stack" ||
+    plan.scope.of === "audit" ||
+    isPartial(plan.scope) ||
     isDeclared ||
     plan.after.inventory.withUrn(resourceUrn) ||
     isOther(resourceUrn)

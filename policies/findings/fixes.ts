@@ -5,19 +5,19 @@ import type { AccessEntrySpec } from "../model/access/conversion";
 import type { Entry } from "../model/aws-auth/auth-map";
 import { type Declaration, isImmutable, keepsLiveValue, splitPath } from "../model/aws-auth/declaration";
 import { managersOf, writesAs } from "../model/aws-auth/field-managers";
-import { NEEDS, requiredEntry } from "../model/aws-auth/node-entry";
+import { NODE_ENTRIES, requiredEntry } from "../model/aws-auth/node-entry";
 import type { Change } from "../model/change/change";
-import { driftedEntryOf } from "../model/effects/gap";
-import type { Rotation } from "../model/effects/new-roles";
 import { declarerOf } from "../model/change/writes";
 import { accountOf, whyNeverMatches } from "../model/cluster/arn";
 import type { Mode } from "../model/cluster/cluster";
+import { driftedEntryOf } from "../model/effects/gap";
+import type { Rotation } from "../model/effects/new-roles";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
 import { at, isFields, text } from "../model/pulumi/value";
 import { CREATOR_FLAG, type Fix, type FixOf, LIBRARY, type Place } from "./fix";
-import { entryNameFor } from "./new-names";
 import { instanceRoleOf, mustBeInstanceRole } from "./instance-roles";
 import { arnOfPrincipal, hides, resourceName, showableArn } from "./names";
+import { entryNameFor } from "./new-names";
 import { clusterTargetOf, declarationOfCluster, mappedRefTo, wholeRefTo } from "./references";
 import { joined, type Part, quoted, say, type Text } from "./text";
 
@@ -185,7 +185,7 @@ export function grant(
 }
 
 export function accessEntryType({ kind }: NodeRole): string {
-  return NEEDS[kind].accessEntryTypes[0];
+  return NODE_ENTRIES[kind].accessEntryTypes[0];
 }
 
 export function grantNodes(change: Change, nodeRole: NodeRole, lead?: string): FixOf<"add-access-entry"> {

@@ -1,11 +1,11 @@
 import type { ResourceValidationArgs } from "@pulumi/policy";
-import { mapRemedyOf } from "./remediation/map";
-import { MUTABLE, needsMutability } from "./remediation/provider";
 import { DECLARING_TYPES, namesAwsAuth } from "../model/aws-auth/declaration";
 import type { Change } from "../model/change/change";
 import { PROVIDER_TYPE } from "../model/cluster/provider";
 import type { Resource } from "../model/pulumi/resource";
 import { readRegistration } from "./arguments";
+import { mapRemedyOf } from "./remediation/map";
+import { MUTABLE, needsMutability } from "./remediation/provider";
 import { revealed, withProperty } from "./sdk-internals";
 import type { Start } from "./start";
 
@@ -13,7 +13,7 @@ import type { Start } from "./start";
 export type Inputs = Record<string, unknown> | undefined;
 
 /** What remediation needs of the run that is being judged. */
-export interface Progress {
+export interface RunSoFar {
   readonly registered: () => Iterable<Resource | undefined>;
   /** What the run would do, were this resource sent as it is. */
   readonly changesWith: (resource: Resource) => Promise<Change[]>;
@@ -28,7 +28,7 @@ export class Remediator {
 
   constructor(
     private readonly start: Start,
-    private readonly progress: Progress,
+    private readonly progress: RunSoFar,
   ) {}
 
   makeMutable(args: ResourceValidationArgs): Inputs {

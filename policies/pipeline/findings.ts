@@ -1,5 +1,5 @@
 // Runs the rules on one Change, and applies exemptions and the override to what they find.
-import { Configuration } from "../config/configuration";
+import { type Configuration } from "../config/configuration";
 import { exemptionFor } from "../config/exemptions";
 import { OVERRIDE_VARIABLE, overrideReason } from "../config/override";
 import { type Finding, findingOf, type Problem } from "../findings/finding";
@@ -25,9 +25,9 @@ function run(check: Check, change: Change, configuration: Configuration): Proble
 
 /** What a reader must know of any block in this run. */
 function notesOn({ plan: { run: thisRun, scope } }: Change, problem: Problem): string[] {
-  const { stateFailure: failure, isUpdate } = thisRun;
+  const { stateFailure: failure } = thisRun;
   return [
-    ...(isUpdate && !isPartial(scope)
+    ...(scope.of === "finished-update"
       ? ["An update shows this only at its end, so it has been done. Check the cluster now."]
       : []),
     ...(failure && problem.subject !== "unreadable"

@@ -3,13 +3,13 @@ import type { Fix } from "../findings/fix";
 import { advice, listName, mapNodes, placeOf } from "../findings/fixes";
 import { mapName, nodesName, roleName } from "../findings/names";
 import { list, say } from "../findings/text";
-import { type Change, isAudit, keepsMap } from "../model/change/change";
+import { type Change, isAudit, judgedText, keepsMap } from "../model/change/change";
 import { gapsIn } from "../model/effects/coverage";
 import type { Rule, RuleOptions } from "./rule";
 
 /** How mapRoles is empty, as the rest of a sentence. A map that never had the key is not at fault. */
 function emptiness(change: Change, needsEntries: boolean): string | undefined {
-  const { mapRoles } = isAudit(change) ? change.after.map : change.map.declared;
+  const { mapRoles } = judgedText(change).map;
   if (!mapRoles.isPresent) return change.map.deployed.mapRoles.isPresent ? "without mapRoles" : undefined;
   if (mapRoles.blank) return "with mapRoles null or blank";
   const isEmptyList = mapRoles.isKnown && mapRoles.items.length + mapRoles.faults.length === 0;
@@ -23,7 +23,7 @@ export function fillMapRoles(change: Change): Fix {
 }
 
 function check(change: Change, { allowSameRunRetirement }: RuleOptions): Problem[] {
-  if (!keepsMap(change) || !(isAudit(change) || change.map.sent.has("mapRoles"))) return [];
+  if (!keepsMap(change) || !judgedText(change).keys.includes("mapRoles")) return [];
   const stranded = gapsIn(change, allowSameRunRetirement).flatMap((gap) =>
     gap.standing === "cut-off" ? gap.nodeRole : [],
   );

@@ -4,7 +4,7 @@ import { advice } from "../findings/fixes";
 import { clusterName, mapName, resourceName } from "../findings/names";
 import { quoted, say } from "../findings/text";
 import type { Declaration } from "../model/aws-auth/declaration";
-import { type Change, isAudit } from "../model/change/change";
+import { type Change, isLeftDeleted } from "../model/change/change";
 import { parentTypeOf, type Resource } from "../model/pulumi/resource";
 import { acceptRisk } from "./doubts";
 import type { Rule, RuleOptions } from "./rule";
@@ -69,12 +69,8 @@ function changedReleases(change: Change, { silence }: RuleOptions): Problem[] {
 }
 
 function deletions(change: Change): Problem[] {
-  const { declaration, deletion, releases } = change.map;
-  if (
-    isAudit(change) &&
-    declaration?.resource.pendingReplacement &&
-    change.evidence.live.state !== "present"
-  ) {
+  const { deletion, releases } = change.map;
+  if (isLeftDeleted(change)) {
     const harm = say`A replacement deleted ${mapName(change)} and did not create it again. ${EFFECT}`;
     return [
       {

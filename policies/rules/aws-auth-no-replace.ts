@@ -6,10 +6,10 @@ import { list, quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
 import { isMapRedundant } from "../model/effects/principals";
 import { AUTO_MODE_ROLE, CREATOR_FLAG } from "../model/steps/predict-aws";
-import { type ReplaceCause, type Step, whyDataReplaces } from "../model/steps/step";
+import { type MapStep, type ReplaceCause, whyDataReplaces } from "../model/steps/step";
 import type { Rule } from "./rule";
 
-type Replacement = Extract<Step, { action: "replace" }>;
+type Replacement = Extract<MapStep, { action: "replace" }>;
 
 const GAP =
   "Nodes cannot authenticate while it is gone, and may never recover; entries that EKS wrote are lost.";

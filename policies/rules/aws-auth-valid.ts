@@ -2,9 +2,9 @@ import type { Problem } from "../findings/finding";
 import { advice } from "../findings/fixes";
 import { mapName, resourceName } from "../findings/names";
 import { block, say } from "../findings/text";
-import { AuthMap, MAP_KEYS, type MapKey } from "../model/aws-auth/auth-map";
+import { type AuthMap, type MapKey } from "../model/aws-auth/auth-map";
 import type { Fault } from "../model/aws-auth/document";
-import { type Change, isAudit, keepsMap } from "../model/change/change";
+import { type Change, judgedText, keepsMap } from "../model/change/change";
 import type { Rule } from "./rule";
 
 const EFFECTS: Record<Fault["kind"], string> = {
@@ -42,13 +42,7 @@ export const valid: Rule = {
   remediation: "Build mapRoles, mapUsers and mapAccounts with a YAML or JSON serialiser, not from strings.",
   options: {},
   check(change) {
-    if (!keepsMap(change)) return [];
-    return isAudit(change)
-      ? faultsIn(change, change.after.map, MAP_KEYS)
-      : faultsIn(
-          change,
-          change.map.declared,
-          MAP_KEYS.filter((key) => change.map.sent.has(key)),
-        );
+    const { map, keys } = judgedText(change);
+    return keepsMap(change) ? faultsIn(change, map, keys) : [];
   },
 };

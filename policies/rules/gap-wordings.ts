@@ -1,10 +1,10 @@
 // The harm and the fix of each gap that aws-auth-node-roles-mapped blocks.
-import { defectText } from "../findings/defects";
+import { defectText, gapText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
 import { accessEntryType, advice, grantNodes, mapNodes, placeOf, rotate } from "../findings/fixes";
 import { clusterName, nodesName, resourceName, roleName } from "../findings/names";
-import { capitalise, type Part, quoted, say, Text } from "../findings/text";
+import { capitalise, type Part, quoted, say, type Text } from "../findings/text";
 import { accessOf, usernameOf } from "../model/access/access";
 import { namesBySession } from "../model/aws-auth/node-entry";
 import { type Change, isAudit, overwrites } from "../model/change/change";
@@ -82,17 +82,26 @@ function ofDrift(change: Change, { nodeRole, defect }: Gap): Wording {
   };
 }
 
+/** Nodes that are shut out already. */
+export function ofOldGap(change: Change, gap: Gap): Wording {
+  return {
+    harm: say`${capitalise(nodesName(change, gap.nodeRole))} cannot authenticate to ${clusterName(change)}: ${gapText(change, gap)}.`,
+    fixes: mend(change, gap),
+    resource: change.after.entries.of(gap.nodeRole)?.resource,
+  };
+}
+
 function cutOff(change: Change, gap: Gap): Wording {
   const { nodeRole, defect } = gap;
   if (driftedEntryOf(change, nodeRole)) return ofDrift(change, gap);
+  if (isAudit(change)) return ofOldGap(change, gap);
   const isWrite = overwrites(change, "mapRoles") && nodeRole.kind !== "auto";
   if (isWrite && (nodeRole.nodes.some(isRunning) || nodeRole.isMappedByEks)) return ofLostEntry(change, gap);
   const added = nodeRole.nodes.filter(isAdded);
-  const nodes = capitalise(nodesName(change, isAudit(change) ? nodeRole : { ...nodeRole, nodes: added }));
-  const fails = isAudit(change) ? "cannot authenticate to" : "would be unable to join";
+  const nodes = capitalise(nodesName(change, { ...nodeRole, nodes: added }));
   return (
     ofMove(change, gap) ?? {
-      harm: say`${nodes} ${fails} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defectText(change, defect)}.`,
+      harm: say`${nodes} would be unable to join ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defectText(change, defect)}.`,
       fixes: mend(change, gap),
       resource: isWrite ? undefined : resourceOf(added[0]),
     }
@@ -130,8 +139,7 @@ function renamed(change: Change, { nodeRole, defect }: Gap): Wording {
 }
 
 function ofAccessEntry(change: Change, nodeRole: NodeRole, defect: Part): Text {
-  const effect = isAudit(change) ? "cannot authenticate to" : "would be cut off from";
-  return say`${capitalise(nodesName(change, nodeRole))} ${effect} ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`;
+  return say`${capitalise(nodesName(change, nodeRole))} would be cut off from ${clusterName(change)}: ${roleName(change, nodeRole.role)} ${defect}.`;
 }
 
 function flawed(change: Change, gap: Gap): Wording {
@@ -147,11 +155,11 @@ function flawed(change: Change, gap: Gap): Wording {
 function revoked(change: Change, { nodeRole, defect }: Gap): Wording {
   const resource = change.before.entries.of(nodeRole)?.resource;
   const unmapped = nodeRole.kind === "auto" ? "cannot use aws-auth" : "the cluster does not read aws-auth";
-  const isUnseen = defect.is === "no-mapping" && change.after.isMapElsewhere;
+  const isUnread = defect.is === "no-mapping" && change.after.isMapElsewhere;
   const rest =
     defect.is === "no-access-entry"
       ? unmapped
-      : isUnseen
+      : isUnread
         ? "is in no map that can be seen"
         : defectText(change, defect);
   return {

@@ -1,11 +1,11 @@
 // What a cluster holds for a principal. Whether that is enough is for assess.ts to say.
 import { type AuthMap, type Entry, MASTERS } from "../aws-auth/auth-map";
-import { kindOfAccessEntry, kindOfEntry, NEEDS, type NodeKind } from "../aws-auth/node-entry";
+import { kindOfAccessEntry, kindOfEntry, NODE_ENTRIES, type NodeKind } from "../aws-auth/node-entry";
 import { type Account, principalKey, whyNeverMatches } from "../cluster/arn";
 import type { Mode } from "../cluster/cluster";
 import { arnOf, roleWithArn } from "../nodes/role";
 import type { Resource } from "../pulumi/resource";
-import type { AccessEntries, Principal } from "./access-entries";
+import { type AccessEntries, type Principal } from "./access-entries";
 import { type AccessEntry, isAdminPolicy } from "./access-entry";
 import type { Obstacle } from "./conversion";
 
@@ -106,7 +106,7 @@ export function usernameOf(access: Access): string | undefined {
   if (access.through === "aws-auth") return access.mapping.username;
   if (access.through !== "access-entry") return undefined;
   const kind = nodeKindOf(access);
-  return kind ? NEEDS[kind].username : access.entry.username;
+  return kind ? NODE_ENTRIES[kind].username : access.entry.username;
 }
 
 /** An access entry that lets its holder sign in and do nothing. */

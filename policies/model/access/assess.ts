@@ -1,6 +1,12 @@
 // The one answer to "is this access enough?". The rules, the access table, doctor, migrate and audit all ask here.
-import type { AuthMap } from "../aws-auth/auth-map";
-import { defectOf, type MappingDefect, namesBySession, NEEDS, type NodeKind } from "../aws-auth/node-entry";
+import { type AuthMap } from "../aws-auth/auth-map";
+import {
+  defectOf,
+  type MappingDefect,
+  namesBySession,
+  NODE_ENTRIES,
+  type NodeKind,
+} from "../aws-auth/node-entry";
 import { isGuess, type NodeRole } from "../nodes/nodes";
 import {
   type Access,
@@ -68,7 +74,7 @@ function forNodes(access: Access, kind: NodeKind): Defect | "unknown" | undefine
     return kind === "auto" ? { is: "no-access-entry" } : defectOf(access.mapping, kind);
   if (access.through !== "access-entry" || access.entry.type === undefined) return "unknown";
   const { type, policies } = access.entry;
-  if (!NEEDS[kind].accessEntryTypes.includes(type)) return { is: "wrong-type", type };
+  if (!NODE_ENTRIES[kind].accessEntryTypes.includes(type)) return { is: "wrong-type", type };
   if (kind !== "auto" || access.isAssumed || policies.some((policy) => grants(policy, AUTO_NODE_POLICY)))
     return undefined;
   return mayHoldPolicy(access) ? "unknown" : { is: "lacks-policy", policy: AUTO_NODE_POLICY };

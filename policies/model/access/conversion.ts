@@ -6,7 +6,7 @@ import {
   isNodeEntry,
   kindOfEntry,
   namesBySession,
-  NEEDS,
+  NODE_ENTRIES,
   type NodeKind,
   requiredEntry,
 } from "../aws-auth/node-entry";
@@ -56,7 +56,7 @@ function forNodes(mapping: Mapping, kind: NodeKind, { account, kinds = [] }: Cir
     return { obstacle: "no access entry names Windows nodes by their session" };
   }
   // EC2 nodes that are named by instance ID keep their names only under Auto Mode's type.
-  return { type: NEEDS[kind === "hybrid" && kinds.some(isEc2) ? "auto" : kind].accessEntryTypes[0] };
+  return { type: NODE_ENTRIES[kind === "hybrid" && kinds.some(isEc2) ? "auto" : kind].accessEntryTypes[0] };
 }
 
 function obstacleInUsername(value: string): Obstacle | undefined {

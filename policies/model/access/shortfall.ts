@@ -1,7 +1,7 @@
 // How an access entry gives less than its holder's nodes need, or than the mapping that it overrides.
 import { MASTERS } from "../aws-auth/auth-map";
 import type { Mapping } from "../aws-auth/document";
-import { defectOf, kindOfEntry, NEEDS, type NodeKind, requiredEntry } from "../aws-auth/node-entry";
+import { defectOf, kindOfEntry, NODE_ENTRIES, type NodeKind, requiredEntry } from "../aws-auth/node-entry";
 import { type Access, isAdministrator, nodeKindOf } from "./access";
 import type { AccessEntry } from "./access-entry";
 import { convert, type Obstacle } from "./conversion";
@@ -39,5 +39,5 @@ export function serves(access: Access, kind: NodeKind): boolean | undefined {
   if (access.through === "aws-auth") return kind !== "auto" && !defectOf(access.mapping, kind);
   if (access.through !== "access-entry") return access.through === "nothing" ? false : undefined;
   const { type } = access.entry;
-  return type === undefined ? undefined : NEEDS[kind].accessEntryTypes.includes(type);
+  return type === undefined ? undefined : NODE_ENTRIES[kind].accessEntryTypes.includes(type);
 }

@@ -10,14 +10,14 @@ const NODES = "system:nodes";
 export const WINDOWS_GROUP = "eks:kube-proxy-windows";
 export const FARGATE_GROUP = "system:node-proxier";
 
-interface NodeNeeds {
+interface NodeEntry {
   readonly username: string;
   readonly extraGroups: readonly string[];
   /** The access entry types that serve these nodes; the first is the one to create. */
   readonly accessEntryTypes: readonly [string, ...string[]];
 }
 
-export const NEEDS: Readonly<Record<NodeKind, NodeNeeds>> = {
+export const NODE_ENTRIES: Readonly<Record<NodeKind, NodeEntry>> = {
   linux: { username: BY_DNS_NAME, extraGroups: [], accessEntryTypes: ["EC2_LINUX", "EC2_WINDOWS", "EC2"] },
   windows: { username: BY_DNS_NAME, extraGroups: [WINDOWS_GROUP], accessEntryTypes: ["EC2_WINDOWS"] },
   fargate: { username: BY_SESSION, extraGroups: [FARGATE_GROUP], accessEntryTypes: ["FARGATE_LINUX"] },
@@ -31,12 +31,12 @@ export const NEEDS: Readonly<Record<NodeKind, NodeNeeds>> = {
 };
 
 export function requiredEntry(kind: NodeKind, arn: string): Mapping {
-  const { username, extraGroups } = NEEDS[kind];
+  const { username, extraGroups } = NODE_ENTRIES[kind];
   return { arn, username, groups: [BOOTSTRAPPERS, NODES, ...extraGroups] };
 }
 
 export function isEc2(kind: NodeKind): boolean {
-  return NEEDS[kind].username === BY_DNS_NAME;
+  return NODE_ENTRIES[kind].username === BY_DNS_NAME;
 }
 
 export function isNodeEntry(entry: Pick<Mapping, "groups">): boolean {
@@ -67,7 +67,9 @@ export function kindOfEntry(entry: Omit<Mapping, "arn">): NodeKind | undefined {
 }
 
 export function kindOfAccessEntry(type: string | undefined): NodeKind | undefined {
-  return (Object.keys(NEEDS) as NodeKind[]).find((kind) => NEEDS[kind].accessEntryTypes[0] === type);
+  return (Object.keys(NODE_ENTRIES) as NodeKind[]).find(
+    (kind) => NODE_ENTRIES[kind].accessEntryTypes[0] === type,
+  );
 }
 
 /** Sources disagree on whether nodes need this group, so its absence only warns. */
@@ -81,7 +83,7 @@ export type MappingDefect =
 
 /** What keeps a mapping from working for a kind of node. */
 export function defectOf(entry: Omit<Mapping, "arn">, kind: NodeKind): MappingDefect | undefined {
-  const { username, extraGroups } = NEEDS[kind];
+  const { username, extraGroups } = NODE_ENTRIES[kind];
   // EC2 nodes that nodeadm names by instance ID use the session name too.
   if (entry.username !== username && !namesBySession(entry))
     return { is: "wrong-username", needed: username };

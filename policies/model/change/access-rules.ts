@@ -1,14 +1,14 @@
 // Who gets into a cluster before a run, after its writes, and at its very end.
 import type { Access, AccessRules, Iam } from "../access/access";
 import { EMPTY_MAP } from "../aws-auth/auth-map";
-import { isEc2, NEEDS, requiredEntry } from "../aws-auth/node-entry";
+import { isEc2, NODE_ENTRIES, requiredEntry } from "../aws-auth/node-entry";
 import { type Cluster, furthestMode, type Mode, modeOf } from "../cluster/cluster";
 import { isAdded, isRunning, type NodeRole, type Nodes, remains } from "../nodes/nodes";
 import { arnOf } from "../nodes/role";
 import { groupBy } from "../pulumi/group-by";
 import type { Resource } from "../pulumi/resource";
 import type { Plan } from "../stack/plan";
-import { type Change, isAudit } from "./change";
+import { type Change, isAudit, isLeftDeleted } from "./change";
 import { type EntryChange, wasAskedOf } from "./entries";
 import type { Evidence } from "./evidence";
 import { type MapChange, writtenMap } from "./map-change";
@@ -82,7 +82,13 @@ function madeByEks(
       (some) => (isMappedByEks || some.isBuiltInPool) && exists(some) && (isAdded(some) || !wasChecked),
     );
     if (usesEntry && hasEntry && !isOwn) {
-      const entry = { key: role.key, role, type: NEEDS[kind].accessEntryTypes[0], groups: [], policies: [] };
+      const entry = {
+        key: role.key,
+        role,
+        type: NODE_ENTRIES[kind].accessEntryTypes[0],
+        groups: [],
+        policies: [],
+      };
       return { through: "access-entry", entry, isAssumed: true };
     }
     if (!isMappedByEks || rules.mode === "API" || !nodes.some(isMapped)) return undefined;
@@ -113,13 +119,11 @@ export function withEksOwn(change: Change): Change {
 
 /** A replacement that creates first ends by deleting the one object that both resources share. */
 function leavesNoMap(change: Change): boolean {
-  const { steps, deletion, releases, declaration } = change.map;
+  const { steps, deletion, releases } = change.map;
   return (
     deletion?.takes === "the map" ||
     releases.some(({ fate }) => fate === "deleted") ||
-    (isAudit(change) &&
-      change.evidence.live.state === "unread" &&
-      declaration?.resource.pendingReplacement === true) ||
+    isLeftDeleted(change) ||
     steps.some((step) => step.action === "replace" && !step.after.isPatch && !step.deletesFirst)
   );
 }

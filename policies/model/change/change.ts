@@ -1,6 +1,6 @@
 import { type Access, accessOf, type AccessRules } from "../access/access";
 import type { Principal } from "../access/access-entries";
-import type { MapKey } from "../aws-auth/auth-map";
+import { type AuthMap, MAP_KEYS, type MapKey } from "../aws-auth/auth-map";
 import type { Cluster } from "../cluster/cluster";
 import { isNamed } from "../cluster/cluster-ref";
 import type { NodeRole, Nodes } from "../nodes/nodes";
@@ -60,4 +60,21 @@ export function onlyUsesCluster({ cluster, map }: Change): boolean {
 /** The stack has nodes on clusters that it names, and the map is tied to none of them. */
 export function hasUntracedCluster({ cluster, plan }: Change): boolean {
   return !isNamed(cluster) && [...plan.after.clusters.values()].some(isNamed);
+}
+
+/** The text for which a run answers, which is what it writes. An audit answers for all that is there. */
+export function judgedText(change: Change): { map: AuthMap; keys: readonly MapKey[] } {
+  const { declared, sent } = change.map;
+  if (isAudit(change)) return { map: change.after.map, keys: MAP_KEYS };
+  return { map: declared, keys: MAP_KEYS.filter((key) => sent.has(key)) };
+}
+
+/** A saved state shows a replacement that deleted the map and got no further. */
+export function isLeftDeleted(change: Change): boolean {
+  const { map, evidence } = change;
+  return (
+    isAudit(change) &&
+    evidence.live.state !== "present" &&
+    map.declaration?.resource.pendingReplacement === true
+  );
 }

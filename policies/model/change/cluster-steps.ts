@@ -5,7 +5,7 @@ import { changesCluster } from "../cluster/provider";
 import type { Pair, Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { stepOf } from "../steps";
-import { replace, type Step } from "../steps/step";
+import { type MapStep, replace } from "../steps/step";
 
 /** The declarations of a pair that fall to one cluster. */
 export interface Declarations {
@@ -49,7 +49,7 @@ function isReleased(plan: Plan, { resource }: Declaration): boolean {
   return goesWithAnother || resource.retainOnDelete === true || resource.pendingReplacement === true;
 }
 
-function ownStep(plan: Plan, { before, after, isUnseen }: Declarations, live: Live): Step | undefined {
+function ownStep(plan: Plan, { before, after, isUnseen }: Declarations, live: Live): MapStep | undefined {
   if (after?.resource.awaitingDeletion) return undefined;
   if (after)
     return isUnseen ? { action: "same", before, after, isUnseen } : stepOf(before, after, plan, live);
@@ -62,7 +62,7 @@ function undoes(old: Declaration, created: Declaration): boolean {
   return !old.isPatch || (old.fieldManager !== undefined && old.fieldManager === created.fieldManager);
 }
 
-export function stepsOf(plan: Plan, declarations: readonly Declarations[], live: Live): Step[] {
+export function stepsOf(plan: Plan, declarations: readonly Declarations[], live: Live): MapStep[] {
   const isCreated = ({ before, after }: Declarations) => !before && after !== undefined;
   const created = plan.run.deployed && declarations.find(isCreated);
   const renamed = declarations.find(
@@ -73,7 +73,7 @@ export function stepsOf(plan: Plan, declarations: readonly Declarations[], live:
       created?.after &&
       undoes(before, created.after),
   );
-  return declarations.flatMap((versions): Step[] => {
+  return declarations.flatMap((versions): MapStep[] => {
     if (renamed && versions === created && versions.after) {
       return [
         {

@@ -8,7 +8,7 @@ import type { Cluster } from "../cluster/cluster";
 import type { Resource } from "../pulumi/resource";
 import { text, timeIn } from "../pulumi/value";
 import type { Member } from "../stack/member";
-import { type Pair, type Plan, showsStart } from "../stack/plan";
+import type { Pair, Plan } from "../stack/plan";
 import { actionOn } from "../steps";
 import type { Action } from "../steps/step";
 import type { Evidence } from "./evidence";
@@ -50,7 +50,8 @@ function entriesAtStart(plan: Plan, evidence: Evidence, deployed: readonly Acces
   const { account, fleet } = evidence;
   const stored = new AccessEntries([...deployed, ...(fleet?.accessEntries ?? [])]);
   const real = account.state === "read" ? account.accessEntries.map(fromAccount) : [];
-  const isOutranked = (entry: AccessEntry) => showsStart(plan) && wasAskedOf(evidence, entry);
+  const isOutranked = (entry: AccessEntry) =>
+    plan.scope.of !== "finished-update" && wasAskedOf(evidence, entry);
   const seen = real.map((entry) => {
     const own = stored.of(entry);
     const policies = entry.policies.map((policy) => ({

@@ -9,7 +9,7 @@ import { onceEach } from "../pulumi/group-by";
 import { hasGivenName, physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import { stringsIn, text } from "../pulumi/value";
-import { type Plan, showsStart } from "../stack/plan";
+import type { Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { actionOn } from "../steps";
 import { isEmptied } from "../steps/predict-aws";
@@ -68,7 +68,7 @@ export function iamAround(plan: Plan, cluster: Cluster, evidence: Evidence): [Ia
   const byRun = (all: Resource[]) => all.map((resource) => lossOf(plan, resource)).find(Boolean);
   const before: Iam = {
     lossOfRole(principal) {
-      const seen = showsStart(plan) ? roleInAws(evidence, principal) : undefined;
+      const seen = plan.scope.of === "finished-update" ? undefined : roleInAws(evidence, principal);
       return seen ? (seen.arn ? undefined : { is: "gone" }) : halfReplaced(deployedRoles(principal));
     },
     lossOfProfile: (name) => halfReplaced(deployedNamed(plan, "instanceProfile", name, account)),

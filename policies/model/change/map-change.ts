@@ -6,13 +6,13 @@ import type { Resource } from "../pulumi/resource";
 import { at, type Fields, isFields } from "../pulumi/value";
 import type { Pair, Plan } from "../stack/plan";
 import { actionOn } from "../steps";
-import type { Step } from "../steps/step";
+import type { MapStep } from "../steps/step";
 import { type Declarations, stepsOf } from "./cluster-steps";
 import { createFails, declaredMap, declarerOf, type Deletion, deletionBy, keysSentBy } from "./writes";
 
 /** What a run does to the ConfigMap of one cluster. */
 export interface MapChange {
-  readonly steps: readonly Step[];
+  readonly steps: readonly MapStep[];
   /** The declaration that findings are reported against, and whose terms a fix is put in. */
   readonly declaration?: Declaration;
   /** The keys that the run tries to set or remove. */

@@ -8,7 +8,7 @@ import { isRunning, type Nodes, resourceOf } from "../nodes/nodes";
 import type { Resource } from "../pulumi/resource";
 import { at, type Fields, mayDiffer } from "../pulumi/value";
 import type { Plan } from "../stack/plan";
-import type { Step } from "../steps/step";
+import type { MapStep } from "../steps/step";
 
 const metadataOf = (live: Live): Fields | undefined => (live.state === "present" ? live.metadata : undefined);
 
@@ -32,7 +32,7 @@ function isSweptUp(declaration: Declaration, key: MapKey, live: Live): boolean {
 }
 
 /** The keys whose live value a step sets or removes. */
-export function keysSentBy(step: Step, live: Live): MapKey[] {
+export function keysSentBy(step: MapStep, live: Live): MapKey[] {
   const had = (key: MapKey) => step.before?.map[key].isPresent === true;
   const has = (key: MapKey) => step.after?.map[key].isPresent === true;
   const startsAfresh = step.action === "replace" || step.before?.resource.pendingReplacement;
@@ -60,18 +60,19 @@ export function keysSentBy(step: Step, live: Live): MapKey[] {
 /** Where several resources declare a key, the one written in this run wins, and then a patch. */
 export function declarerOf(
   key: MapKey,
-  steps: readonly Step[],
+  steps: readonly MapStep[],
   side: "before" | "after",
 ): Declaration | undefined {
-  const isWritten = (step: Step) => side === "after" && keysSentBy(step, { state: "unread" }).includes(key);
-  const rank = (step: Step) => 2 * Number(isWritten(step)) + Number(step[side]?.isPatch);
+  const isWritten = (step: MapStep) =>
+    side === "after" && keysSentBy(step, { state: "unread" }).includes(key);
+  const rank = (step: MapStep) => 2 * Number(isWritten(step)) + Number(step[side]?.isPatch);
   const declaring = steps.filter(
     (step) => step[side]?.map[key].isPresent && !step[side].resource.awaitingDeletion,
   );
   return declaring.sort((a, b) => rank(b) - rank(a))[0]?.[side];
 }
 
-export function declaredMap(steps: readonly Step[], side: "before" | "after"): AuthMap {
+export function declaredMap(steps: readonly MapStep[], side: "before" | "after"): AuthMap {
   return AuthMap.merge((key) => declarerOf(key, steps, side)?.map ?? EMPTY_MAP);
 }
 
@@ -81,7 +82,7 @@ export interface Deletion {
   readonly takes: "the map" | "mapRoles";
 }
 
-export function deletionBy(plan: Plan, step: Step, steps: readonly Step[], live: Live): Deletion[] {
+export function deletionBy(plan: Plan, step: MapStep, steps: readonly MapStep[], live: Live): Deletion[] {
   if (step.action !== "delete") return [];
   const declaration = step.before;
   const { isPatch, resource } = declaration;
@@ -92,7 +93,7 @@ export function deletionBy(plan: Plan, step: Step, steps: readonly Step[], live:
     return [{ declaration, takes: "the map" }];
   }
   const mapRolesOf = (other: Declaration) => at(other.resource.inputs, "data", "mapRoles");
-  const takesOver = (other: Step) =>
+  const takesOver = (other: MapStep) =>
     other.after?.map.mapRoles.isPresent &&
     (keysSentBy(other, live).includes("mapRoles") ||
       !mayDiffer(mapRolesOf(declaration), mapRolesOf(other.after)));
@@ -109,7 +110,12 @@ export function precedesMap(
   return !!first && !!declaration && plan.after.inventory.precedes(first, declaration.resource);
 }
 
-export function createFails(plan: Plan, steps: readonly Step[], all: readonly Nodes[], live: Live): boolean {
+export function createFails(
+  plan: Plan,
+  steps: readonly MapStep[],
+  all: readonly Nodes[],
+  live: Live,
+): boolean {
   const [{ action, after } = {}] = steps;
   if (action !== "create" || !after || steps.length > 1 || steps[0]?.before) return false;
   const isMadeByEks = all.some(

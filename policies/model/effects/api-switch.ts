@@ -3,15 +3,15 @@ import { accessEntryOf, principalWithArn } from "../access/access";
 import type { Principal } from "../access/access-entries";
 import type { Entry } from "../aws-auth/auth-map";
 import { kindOfEntry } from "../aws-auth/node-entry";
-import { isRunning, type NodeRole } from "../nodes/nodes";
 import type { Change } from "../change/change";
+import { isRunning, type NodeRole } from "../nodes/nodes";
 import { hasAccessEntry } from "./gap";
 import { entriesBesideNodes } from "./principals";
 
 /** An entry that the same run makes comes too late, unless the cluster waits for it. */
 function isInTime({ plan, before, after, cluster }: Change, principal: Principal): boolean {
   const entry = accessEntryOf(after, principal);
-  if (!entry?.resource || before.entries.of(principal) || plan.scope.of !== "stack")
+  if (!entry?.resource || before.entries.of(principal) || plan.scope.of !== "preview")
     return entry !== undefined;
   return !!cluster.resource && plan.after.inventory.precedes(entry.resource, cluster.resource);
 }

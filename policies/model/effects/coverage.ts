@@ -68,10 +68,10 @@ function withFlawedEntry(change: Change, nodeRole: NodeRole, defect: Defect): Ve
   const hadNoPolicy =
     defect.is === "lacks-policy" && old !== undefined && !before.fromEks.has(nodeRole.role.key);
   const wasSo = hadNoPolicy || isDeepStrictEqual(old, defect);
-  const isBlocked = (plan.run.deployed && !wasSo) || isAudit(change) || nodeRole.nodes.some(isAdded);
+  const isBlocked = (plan.run.deployed && !wasSo) || nodeRole.nodes.some(isAdded);
   // Without AWS, the policy may be in another stack.
-  const isUnseen = defect.is === "lacks-policy" && wasSo && !wasAskedOf(change.evidence, nodeRole);
-  if (isUnseen) return isNewNeed || isAudit(change) ? { standing: "undecided", defect } : undefined;
+  const mayBeElsewhere = defect.is === "lacks-policy" && wasSo && !wasAskedOf(change.evidence, nodeRole);
+  if (mayBeElsewhere) return isNewNeed || isAudit(change) ? { standing: "undecided", defect } : undefined;
   return { standing: isBlocked ? "overridden" : "unmapped", defect };
 }
 
@@ -80,8 +80,8 @@ function afterNewEntry(change: Change, nodeRole: NodeRole): Verdict {
   const { plan, before, after, map } = change;
   const { resource } = accessEntryOf(after, nodeRole) ?? {};
   const isNew =
-    resource && plan.run.deployed && !accessEntryOf(before, nodeRole) && plan.scope.of === "stack";
-  if (!isNew || plan.run.isUpdate || precedesMap(plan, resource, map.declaration)) return undefined;
+    resource && plan.run.deployed && !accessEntryOf(before, nodeRole) && plan.scope.of === "preview";
+  if (!isNew || precedesMap(plan, resource, map.declaration)) return undefined;
   const isDropped =
     overwrites(change, "mapRoles") && after.map.mapRoles.isKnown && nodeRole.nodes.some(isRunning);
   const defect =
@@ -120,7 +120,7 @@ function unlinkedIn(change: Change, all: NodeRole, allowsRetirement: boolean): G
     wasBroken && (!defect.loss?.resource || !defect.loss.deletesFirst || lossFor(change.before, nodes));
   return {
     nodeRole: { ...all, nodes },
-    standing: isOld && !isAudit(change) ? "unmapped" : "unlinked",
+    standing: isOld ? "unmapped" : "unlinked",
     defect,
   };
 }
@@ -155,7 +155,14 @@ function stillCounts(change: Change, nodeRole: NodeRole, nodes: Nodes, allowsRet
   return remains(nodes) && !(nodes.isUnseen && isDropped);
 }
 
+/** A run only warns of what was broken before it. An audit is there to report just that. */
 export function gapsIn(change: Change, allowsRetirement = false): Gap[] {
+  return gapsOfRoles(change, allowsRetirement).map((gap) =>
+    gap.standing === "unmapped" && isAudit(change) ? { ...gap, standing: "cut-off" } : gap,
+  );
+}
+
+function gapsOfRoles(change: Change, allowsRetirement: boolean): Gap[] {
   return change.roles.flatMap((all) => {
     const nodeRole = {
       ...all,

@@ -1,6 +1,6 @@
 // Whether the map covers a node role that has no access entry.
 import { keepsLiveValue } from "../aws-auth/declaration";
-import { awaitsDeclaration, type Change, isAudit } from "../change/change";
+import { awaitsDeclaration, type Change } from "../change/change";
 import { precedesMap } from "../change/writes";
 import { isAdded, isRunning, type NodeRole, remains, resourceOf } from "../nodes/nodes";
 import { afterRenaming, defectIn, mayYetBeGranted, type Verdict } from "./gap";
@@ -54,7 +54,6 @@ export function withoutWrite(change: Change, nodeRole: NodeRole, isRevoked: bool
   if (!defect) return afterRenaming(change, nodeRole) ?? undeclared;
   if (!isNewNeed && isMappedByEks) return undeclared;
   if (isRevoked) return { standing: "revoked", defect };
-  if (isAudit(change)) return { standing: "cut-off", defect };
   const isMoved = nodeRole.nodes.some(({ movedBy }) => movedBy);
   if (!isNewNeed || (!declaration && !isMoved)) return { standing: "unmapped", defect };
   if (mayYetBeGranted(change, nodeRole) && (awaitsDeclaration(change) || mode !== "CONFIG_MAP"))

@@ -61,7 +61,7 @@ function ofAdministrators(change: Change): Race[] {
 
 export function racesIn(change: Change): Race[] {
   const { plan, cluster } = change;
-  if (plan.run.isUpdate || cluster.isNew) return [];
+  if (plan.scope.of !== "preview" || cluster.isNew) return [];
   const unordered = ofMovedNodes(change).filter(
     ({ first, second }) => !plan.after.inventory.precedes(first, second),
   );

@@ -14,7 +14,7 @@ import { isGuess, isRunning, type Nodes, remains } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import { groupBy, onceEach } from "../pulumi/group-by";
 import type { Failure } from "../pulumi/run";
-import type { Step } from "../steps/step";
+import type { MapStep } from "../steps/step";
 import { gapsIn } from "./coverage";
 import { lastAdministrators, seesAllAdministrators } from "./principals";
 
@@ -55,7 +55,7 @@ export function refreshesMap({ plan: { run }, map }: Change): boolean {
 
 /** The API server refuses a create that is not forced, and one after a failed replacement only restores. */
 function overwritesOthers(change: Change): boolean {
-  const isSafe = ({ action, before, after }: Step) =>
+  const isSafe = ({ action, before, after }: MapStep) =>
     action === "same" ||
     before?.resource.pendingReplacement === true ||
     (action === "create" && !before && !after.isForced);

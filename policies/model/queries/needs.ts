@@ -12,7 +12,6 @@ import { isAdded, type NodeRole } from "../nodes/nodes";
 import type { Role } from "../nodes/role";
 import type { Failure } from "../pulumi/run";
 import type { Fields } from "../pulumi/value";
-import { isPartial } from "../stack/scope";
 import { hidesReplacements, returnsInputs } from "../steps/predict-outputs";
 import { accountQueryFor, providerOf } from "./addresses";
 
@@ -56,9 +55,7 @@ function liveQueryOf(change: Change): LiveQuery | undefined {
   const { plan, map } = change;
   // Once an update has written, the cluster no longer shows what was there before.
   const isLate =
-    plan.run.isUpdate &&
-    !isPartial(plan.scope) &&
-    map.steps.some(({ action, after }) => after && action !== "same");
+    plan.scope.of === "finished-update" && map.steps.some(({ action, after }) => after && action !== "same");
   if (isLate || !dependsOnLiveMap(change)) return undefined;
   const settings = settingsFor(change);
   const asksRights = map.steps.some(
@@ -113,8 +110,8 @@ function accountQueryOf(change: Change): AccountQuery | Failure | undefined {
   const needed = questionFor(change);
   const unlinked = unlinkedRoles(plan, cluster).map(({ role }) => role);
   // An update finds out for itself that an entry exists.
-  const created = (plan.run.isUpdate || isPartial(plan.scope) ? [] : entries.steps).flatMap(
-    ({ before, after }) => (!before && after?.resource && after.arn ? after : []),
+  const created = (plan.scope.of === "preview" ? entries.steps : []).flatMap(({ before, after }) =>
+    !before && after?.resource && after.arn ? after : [],
   );
   const wantsCaller = needsCaller(change) && lastAdministrators(change).length === 0;
   if (!needed && !wantsCaller && unlinked.length + created.length === 0) return undefined;

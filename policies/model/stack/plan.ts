@@ -2,7 +2,7 @@ import type { ClusterRef } from "../cluster/cluster-ref";
 import type { Run } from "../pulumi/run";
 import type { Member } from "./member";
 import { isPartial, type Scope } from "./scope";
-import type { Stack } from "./stack";
+import { type Stack } from "./stack";
 
 /** A stack before and after a run. */
 export interface Plan {
@@ -23,11 +23,6 @@ export interface Pair {
   readonly before?: Member;
   readonly after?: Member;
   readonly isUnseen: boolean;
-}
-
-/** False at the end of an update, when the cluster and AWS show what it has done, and not what it found. */
-export function showsStart({ run, scope }: Plan): boolean {
-  return !run.isUpdate || isPartial(scope);
 }
 
 export function isUnseen({ scope }: Plan, key: string): boolean {

@@ -4,7 +4,10 @@ export type Scope =
   | { readonly of: "role"; readonly role: string; readonly seen: ReadonlySet<string> }
   /** Resources are still being registered. `seen` holds their keys; deployed ones stand in for the rest. */
   | { readonly of: "resources-so-far"; readonly seen: ReadonlySet<string> }
-  | { readonly of: "stack" }
+  /** The whole of a preview. */
+  | { readonly of: "preview" }
+  /** The whole of an update, once its steps are done. The cluster and AWS no longer show what it found. */
+  | { readonly of: "finished-update" }
   /** A saved state, which is no run. */
   | { readonly of: "audit" };
 

@@ -10,7 +10,7 @@ import type { Run } from "../pulumi/run";
 import { Secrets } from "../pulumi/secrets";
 import { ownActionOn } from "../steps";
 import { isEmptied } from "../steps/predict-aws";
-import { History } from "./history";
+import { DeployedVersions } from "./deployed-versions";
 import type { Member } from "./member";
 import type { Plan, Subject } from "./plan";
 import type { Scope } from "./scope";
@@ -38,7 +38,7 @@ export function auditOf(resources: readonly Resource[], known: Partial<Run> = {}
 /** Follows a run as its resources arrive, and says what there is to judge. */
 export class Survey {
   private readonly shared: Shared;
-  private readonly history: History;
+  private readonly versions: DeployedVersions;
   private readonly before: Stack;
   private readonly seen = new Set<string>();
   private readonly judgedNeeds = new Set<string>();
@@ -46,7 +46,7 @@ export class Survey {
 
   constructor(private readonly run: Run) {
     this.shared = { environment: run.environment, foreign: new ForeignClusters(), secrets: new Secrets() };
-    this.history = new History(run);
+    this.versions = new DeployedVersions(run);
     this.before = new Stack(run.deployed ?? [], this.shared, run.everyDeployed);
   }
 
@@ -54,7 +54,7 @@ export class Survey {
   register(given: Resource): Subject[] {
     const { run, before, seen } = this;
     const after = (this.registered ??= new Stack(run.deployed ?? [], this.shared));
-    const resource = this.history.complete(given);
+    const resource = this.versions.complete(given);
     seen.add(keyOf(resource));
     const touched = after.add(resource);
     const subject = (cluster: ClusterRef, scope: Scope) => ({ plan: { run, scope, before, after }, cluster });
@@ -98,7 +98,7 @@ export class Survey {
 
   /** The whole stack. Whatever is deployed and not among these resources is being deleted. */
   complete(planned: readonly Resource[], everyPlanned?: () => readonly Resource[]): Subject[] {
-    const after = new Stack(this.history.survivors(planned), this.shared, everyPlanned);
+    const after = new Stack(this.versions.survivors(planned), this.shared, everyPlanned);
     // Without the state, a provider may be all that is left of a map.
     const reached = this.run.deployed
       ? []
@@ -107,7 +107,8 @@ export class Survey {
           const unnamed = isEksServer(server) ? [{ key: `at ${String(server)}`, identity: {} }] : [];
           return after.tiedCluster(provider) ?? unnamed;
         });
-    return subjectsIn({ run: this.run, scope: { of: "stack" }, before: this.before, after }, reached);
+    const scope: Scope = { of: this.run.isUpdate ? "finished-update" : "preview" };
+    return subjectsIn({ run: this.run, scope, before: this.before, after }, reached);
   }
 
   /** Judging a role again for each of many like machines would take quadratic time. */

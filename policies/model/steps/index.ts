@@ -6,7 +6,14 @@ import type { Run } from "../pulumi/run";
 import { at, type Fields, mayDiffer, type Value } from "../pulumi/value";
 import { predictMap } from "./predict";
 import { predictAws, replaceAws, replacingInputsOf } from "./predict-aws";
-import { type Action, replace, type ReplaceCause, type Step, type Versions, whyDataReplaces } from "./step";
+import {
+  type Action,
+  type MapStep,
+  replace,
+  type ReplaceCause,
+  type Versions,
+  whyDataReplaces,
+} from "./step";
 
 function valueAt(fields: Fields, path: string): Value | undefined {
   const parts = splitPath(path);
@@ -89,7 +96,7 @@ export function stepOf(
   after: Declaration,
   versions: Versions,
   live: Live,
-): Step {
+): MapStep {
   const predicted = predictMap(versions, before, after, live, staysOnCluster(versions, after));
   const action = settle(versions.run, before?.resource, after.resource, predicted, (cause, reasons) => {
     const blamesData = reasons.some((reason) => /^(data|binaryData)\b/.test(reason));

@@ -1,5 +1,5 @@
 import { type Declaration, isImmutable } from "../aws-auth/declaration";
-import type { Inventory } from "../pulumi/inventory";
+import { type Inventory } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 
@@ -33,7 +33,7 @@ export type Action = {
 );
 
 /** What the run does to one declaration of aws-auth. */
-export type Step = {
+export type MapStep = {
   /** Not registered yet, so it may still change. */
   readonly isUnseen?: boolean;
 } & (

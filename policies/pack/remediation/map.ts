@@ -8,7 +8,7 @@ import { type Change, keepsMap } from "../../model/change/change";
 import { at, isFields, isOpaque } from "../../model/pulumi/value";
 import type { Needs } from "../../model/queries/needs";
 import { stepOf } from "../../model/steps";
-import type { Step } from "../../model/steps/step";
+import type { MapStep } from "../../model/steps/step";
 import { entriesToKeep, keptBefore, needsToKeep } from "./entries";
 
 export interface MapRemedy {
@@ -22,7 +22,7 @@ export interface MapRemedy {
   readonly isSecret: boolean;
 }
 
-type Write = Extract<Step, { after: Declaration }>;
+type Write = Extract<MapStep, { after: Declaration }>;
 
 /** The step that declares mapRoles on a cluster which EKS may have written to. */
 function writeIn(change: Change): Write | undefined {
@@ -47,7 +47,7 @@ function withText(declaration: Declaration, mapRoles: string): Declaration {
 }
 
 /** The engine makes a replacement from the program's own inputs, and so drops a remediation. */
-function dropsRemedy({ action, before }: Step): boolean {
+function dropsRemedy({ action, before }: MapStep): boolean {
   return action === "replace" || (action === "create" && before !== undefined);
 }
 

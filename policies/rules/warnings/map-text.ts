@@ -7,7 +7,7 @@ import { principalWithArn } from "../../model/access/access";
 import { type Entry, MAP_KEYS, MASTERS } from "../../model/aws-auth/auth-map";
 import { intendedKey } from "../../model/aws-auth/near-keys";
 import { isNodeEntry } from "../../model/aws-auth/node-entry";
-import { type Change, isAudit, keepsMap } from "../../model/change/change";
+import { type Change, judgedText, keepsMap } from "../../model/change/change";
 import { whyNeverMatches } from "../../model/cluster/arn";
 import { hasEntryFor } from "../../model/effects/principals";
 import { isFields, texts } from "../../model/pulumi/value";
@@ -17,9 +17,9 @@ import type { Warning } from "../rule";
 
 /** Faults that a write would be blocked for. */
 function untouchedFaults(change: Change): Problem[] {
-  if (!keepsMap(change) || isAudit(change)) return [];
-  const { declared, sent } = change.map;
-  const untouched = MAP_KEYS.filter((key) => !sent.has(key));
+  if (!keepsMap(change)) return [];
+  const [{ declared }, { keys }] = [change.map, judgedText(change)];
+  const untouched = MAP_KEYS.filter((key) => !keys.includes(key));
   const empty = {
     harm: say`The mapRoles of ${mapName(change)} is null or blank, so it maps no role.`,
     fixes: [fillMapRoles(change)],

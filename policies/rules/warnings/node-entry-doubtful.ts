@@ -9,7 +9,7 @@ import {
   isNodeEntry,
   lacksBootstrappers,
   namesBySession,
-  NEEDS,
+  NODE_ENTRIES,
   WINDOWS_GROUP,
 } from "../../model/aws-auth/node-entry";
 import { type Change, keepsMap } from "../../model/change/change";
@@ -64,7 +64,7 @@ function ofOtherNodes(change: Change): Problem[] {
       harm: say`The node entry of ${principalName(change, principal)} in ${mapName(change)} has a username that no node can use.`,
       fixes: [
         advice(
-          `Write it exactly as \`${NEEDS.linux.username}\`, or for Fargate and hybrid nodes \`${NEEDS.fargate.username}\`.`,
+          `Write it exactly as \`${NODE_ENTRIES.linux.username}\`, or for Fargate and hybrid nodes \`${NODE_ENTRIES.fargate.username}\`.`,
         ),
       ],
     }));

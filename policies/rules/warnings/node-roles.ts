@@ -1,5 +1,5 @@
 // Node roles that are unmapped already, or that a later run would cut off.
-import { defectText, gapText } from "../../findings/defects";
+import { defectText } from "../../findings/defects";
 import type { Problem } from "../../findings/finding";
 import { advice, mapNodes } from "../../findings/fixes";
 import { clusterName, mapName, nodesName, principalName, roleName, sourceNames } from "../../findings/names";
@@ -14,7 +14,7 @@ import { fargateClashes, managedRoleSharers, windowsClashes } from "../../model/
 import { isRunning, remains } from "../../model/nodes/nodes";
 import { fargateClash, isNewClash, ownRoleFixes } from "../aws-auth-shared-node-role";
 import { isBlockedFor } from "../doubts";
-import { mend } from "../link-fixes";
+import { ofOldGap } from "../gap-wordings";
 import type { Check, Warning } from "../rule";
 
 /** A check that words each gap of one standing. */
@@ -33,10 +33,7 @@ const undeclared = onGaps("undeclared", (change, { nodeRole, defect }) => ({
 
 export const roleUndeclared: Warning = { id: "role-undeclared", check: undeclared };
 
-const unmapped = onGaps("unmapped", (change, gap) => ({
-  harm: say`${capitalise(nodesName(change, gap.nodeRole))} cannot authenticate to ${clusterName(change)}: ${gapText(change, gap)}.`,
-  fixes: mend(change, gap),
-}));
+const unmapped = onGaps("unmapped", ofOldGap);
 
 export const roleUnmapped: Warning = { id: "role-unmapped", check: unmapped };
 

@@ -16,7 +16,6 @@ import { isImmutable } from "../../model/aws-auth/declaration";
 import { type Change, keepsMap } from "../../model/change/change";
 import type { EntryStep } from "../../model/change/entries";
 import { collisionsIn, undoingsOf } from "../../model/effects/grants";
-import { isPartial } from "../../model/stack/scope";
 import { correctEntry, keepObject } from "../link-fixes";
 import type { Check, Warning } from "../rule";
 
@@ -69,7 +68,7 @@ function adopt(change: Change, { after: entry, resource }: EntryStep): Fix[] {
 /** An update says so itself, and by then AWS shows the entries that it has made. */
 function ofAccessEntries(change: Change): Problem[] {
   const { plan, entries } = change;
-  if (plan.run.isUpdate || isPartial(plan.scope)) return [];
+  if (plan.scope.of !== "preview") return [];
   const collisions = collisionsIn(change).map((step) => ({
     harm: say`The update will fail to create ${resourceName(step.resource)}: ${principalName(change, step.after ?? {})} has an
       access entry on ${clusterName(change)} by then, and EKS allows only one.`,

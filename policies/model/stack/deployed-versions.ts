@@ -5,7 +5,7 @@ import type { Run } from "../pulumi/run";
 import { stringsIn } from "../pulumi/value";
 import { ownActionOn } from "../steps";
 
-export class History {
+export class DeployedVersions {
   private readonly deployed: ReadonlyMap<string, Resource>;
 
   constructor(private readonly run: Run) {
