@@ -108,24 +108,3 @@ export async function readCluster(calls: Calls, query: AccountQuery): Promise<Tr
   const cause = `the cluster that AWS shows is a namesake, with another ${query.endpoint ? "endpoint" : "ARN"}`;
   throw new Unreadable({ cause, cure });
 }
-
-/** Like the one that `aws eks update-kubeconfig` writes. Its command finds the credentials in its environment. */
-export function kubeconfigOf(
-  { name, endpoint, authority }: TrustedCluster,
-  region: string,
-  user: string,
-): string {
-  const exec = {
-    apiVersion: "client.authentication.k8s.io/v1beta1",
-    command: "aws",
-    args: ["--region", region, "eks", "get-token", "--cluster-name", name, "--output", "json"],
-  };
-  return JSON.stringify({
-    apiVersion: "v1",
-    kind: "Config",
-    "current-context": name,
-    contexts: [{ name, context: { cluster: name, user } }],
-    clusters: [{ name, cluster: { server: endpoint, "certificate-authority-data": authority } }],
-    users: [{ name: user, user: { exec } }],
-  });
-}

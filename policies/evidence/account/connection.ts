@@ -92,20 +92,6 @@ export class Connection {
     return (this.signedIn = this.signedIn?.then(unlessOld, signIn) ?? signIn());
   }
 
-  /** The variables under which the AWS CLI is this identity. */
-  async asVariables(region: string): Promise<Environment> {
-    const { accessKeyId, secretAccessKey, sessionToken } = await this.credentials(region);
-    return {
-      AWS_ACCESS_KEY_ID: accessKeyId,
-      AWS_SECRET_ACCESS_KEY: secretAccessKey,
-      AWS_SESSION_TOKEN: sessionToken,
-      AWS_SECURITY_TOKEN: undefined,
-      AWS_CREDENTIAL_EXPIRATION: undefined,
-      AWS_PROFILE: undefined,
-      AWS_DEFAULT_PROFILE: undefined,
-    };
-  }
-
   settingsFor(service: Service, region: string) {
     const attempts = Math.floor(Number(this.variable("AWS_MAX_ATTEMPTS")));
     const rateLimiter = new DefaultRateLimiter({ minFillRate: LEAST_RATE, minCapacity: LEAST_RATE });

@@ -8,11 +8,12 @@ import type { SignIns } from "../cluster/kubectl";
 import { atMost, secondsIn } from "../process/limits";
 import { describeEntry, listPrincipals } from "./access-entries";
 import { Calls, type Shared } from "./calls";
-import { hostOf, kubeconfigOf, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
+import { hostOf, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
 import { Connection, type Place } from "./connection";
 import { TIME_LIMIT_VARIABLE, timedOut, Unreadable } from "./failures";
 import { getRoles } from "./iam";
 import { type Login, loginOfCommand, loginOfProvider, type SettingsOf } from "./identity";
+import { kubeconfigOf, signInTo } from "./kubeconfig";
 import { handlerFor, type Network } from "./network";
 
 export type AccountReader = (query: AccountQuery) => Promise<AccountEvidence>;
@@ -127,20 +128,9 @@ export function accountReader(surroundings: Surroundings, signIns: SignIns): Acc
       signer &&
         (signer.roleArn ? withoutPath(signer.roleArn) : callsAs(loginOfCommand(signer)).then(readCaller)),
     ]);
-    const kubeconfig = kubeconfigOf(cluster, region, label);
-    signIns.set(kubeconfig, () => connection.asVariables(region));
-    const held = new Set([...(nodes.profiles?.values() ?? [])].map((arn) => roleNameOf(arn)?.toLowerCase()));
-    const rolesInProfiles = query.roleNames.filter((name) => held.has(name.toLowerCase()));
-    return {
-      state: "read",
-      arn: cluster.arn,
-      mode: cluster.mode,
-      ...nodes,
-      ...access,
-      caller,
-      kubeconfig,
-      rolesInProfiles,
-    };
+    const kubeconfig = kubeconfigOf(cluster, label);
+    signIns.set(kubeconfig, () => signInTo(cluster.name, connection, region));
+    return { state: "read", arn: cluster.arn, mode: cluster.mode, ...nodes, ...access, caller, kubeconfig };
   }
 
   /** Whichever way it ends, the calls that are left end too. */

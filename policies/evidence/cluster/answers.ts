@@ -57,20 +57,18 @@ function nodeClassOf(type: LiveNodeClass["type"], item: Value): LiveNodeClass | 
     : { type, name, role: lastPart("role"), profile: lastPart("instanceProfile"), isWindows };
 }
 
-/** kubectl also says that a type does not exist when it could not find out, but then it logs why. */
-function lacksType(stderr: string, group: string): boolean {
-  const isInDoubt = (line: string) =>
-    line.includes("couldn't get current server API group list") ||
-    (line.includes("couldn't get resource list") && line.includes(group));
-  return stderr.includes("the server doesn't have a resource type") && !stderr.split("\n").some(isInDoubt);
+/** Such as "apps/v1". Of each group, the preferred one comes first. */
+export function apiVersionsIn(outcome: CommandResult): string[] | undefined {
+  const list = parseJson(outputOf(outcome)) as Value;
+  return at(list, "kind") === "APIGroupList" ? texts(list, "groups.versions.groupVersion") : undefined;
 }
 
 export function nodeClassesIn(
   outcome: CommandResult,
   type: LiveNodeClass["type"],
-  group: string,
 ): LiveNodeClass[] | undefined {
-  if (lacksType(errorOf(outcome), group)) return [];
+  // The group has other types too.
+  if (errorOf(outcome).includes("Error from server (NotFound)")) return [];
   const items = at(parseJson(outputOf(outcome)) as Value, "items");
   const classes = isList(items) ? items.map((item) => nodeClassOf(type, item)) : undefined;
   return classes?.every((one) => one !== undefined) ? classes : undefined;

@@ -45,7 +45,7 @@ const KNOWN: readonly [RegExp, Setback][] = [
     /forbidden/i,
     {
       cause: "kubectl was forbidden to read it",
-      cure: "Allow the Kubernetes provider's identity to read it.",
+      cure: "Grant that read to the identity that signs in to the cluster.",
       reason: "refused",
       tries: 1,
     },

@@ -10,7 +10,7 @@ import { type CommandResult, runCommand } from "../process/command";
 import { PROJECT_VARIABLE } from "../process/environment";
 import { atMost, secondsIn } from "../process/limits";
 import { withUnnamedFile } from "../process/unnamed-file";
-import { mapIn, nodeClassesIn, rightsIn, serverIn } from "./answers";
+import { apiVersionsIn, mapIn, nodeClassesIn, rightsIn, serverIn } from "./answers";
 import { setbackIn, TIME_LIMIT_VARIABLE } from "./failures";
 import { kubeconfigIn, type Place } from "./kubeconfig";
 
@@ -26,10 +26,11 @@ const MAX_BYTES = 16 * 2 ** 20;
 const GET = "get configmap aws-auth -n kube-system -o json --show-managed-fields";
 const CAN_PATCH = "auth can-i patch configmap/aws-auth -n kube-system";
 const SERVER = "config view --minify -o jsonpath={.clusters[0].cluster.server}";
+/** Each type, with the API versions that may serve it. */
 const NODE_CLASSES = [
-  ["EC2NodeClass", "ec2nodeclasses", "karpenter.k8s.aws"],
-  ["AWSNodeTemplate", "awsnodetemplates", "karpenter.k8s.aws"],
-  ["NodeClass", "nodeclasses", "eks.amazonaws.com"],
+  ["EC2NodeClass", "ec2nodeclasses", /^karpenter\.k8s\.aws\/v(?!1alpha)\w+$/],
+  ["AWSNodeTemplate", "awsnodetemplates", /^karpenter\.k8s\.aws\/v1alpha1$/],
+  ["NodeClass", "nodeclasses", /^eks\.amazonaws\.com\/v(?!1alpha)\w+$/],
 ] as const;
 
 export interface LiveOptions {
@@ -138,11 +139,7 @@ async function readMap(
     kubectl(GET, mapIn),
     asksRights ? kubectl(CAN_PATCH, rightsIn) : undefined,
   ]);
-  if (live.state === "unreadable")
-    return {
-      ...live,
-      isUnreachable: !live.failure.reason && /API server is|timed out/.test(live.failure.cause),
-    };
+  if (live.state === "unreadable") return live;
   const server =
     isForRepair && targetOf(settings).server === undefined ? await kubectl(SERVER, serverIn) : {};
   if (live.state === "absent") return { ...server, ...live };
@@ -155,12 +152,17 @@ async function readMap(
   };
 }
 
-/** One call for each type, since kubectl prints nothing if any of several does not exist. */
+/** Asked by name, kubectl would say that a type does not exist even where it only failed to find out. */
 async function readNodeClasses(kubectl: Kubectl): Promise<LiveNodeClasses> {
+  const served = await kubectl("get --raw /apis", apiVersionsIn);
+  if (!Array.isArray(served)) return served;
   const lists = await Promise.all(
-    NODE_CLASSES.map(([type, plural, group]) =>
-      kubectl(`get ${plural}.${group} -o json`, (outcome) => nodeClassesIn(outcome, type, group)),
-    ),
+    NODE_CLASSES.flatMap(([type, plural, versions]) => {
+      const version = served.find((one) => versions.test(one));
+      return version
+        ? kubectl(`get --raw /apis/${version}/${plural}`, (outcome) => nodeClassesIn(outcome, type))
+        : [];
+    }),
   );
   const unread = lists.find((list): list is Unread => !Array.isArray(list));
   return unread ?? { state: "read", classes: lists.filter((list) => Array.isArray(list)).flat() };

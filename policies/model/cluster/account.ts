@@ -16,11 +16,11 @@ export interface AccountQuery {
   readonly wantsRoles?: boolean;
   /** Whether to ask STS who the `exec` block of `kubernetes` signs in as. */
   readonly wantsCaller?: boolean;
-  /** Whether to list the cluster's instances, managed groups and Fargate profiles. */
+  /** Whether to list the cluster's instances, managed groups, Fargate profiles and auto-scaling groups. */
   readonly wantsNodes: boolean;
   /** Managed groups and Fargate profiles that the stack holds, which need not be described. */
   readonly knownNames: readonly string[];
-  /** The names of roles for which to ask whether an instance profile holds them. */
+  /** The roles in question, by name. */
   readonly roleNames: readonly string[];
   /** Whose access entries to describe: everyone's, or those of the roles in `roleNames`. */
   readonly accessEntriesOf: "everyone" | "roles";
@@ -71,8 +71,6 @@ export interface AccountFacts {
   /** The instances of a managed group are left out: the group stands for them. */
   readonly nodes: readonly AccountNodes[];
   readonly accessEntries: readonly AccountAccessEntry[];
-  /** Those of the query's roles that an instance profile holds. */
-  readonly rolesInProfiles: readonly string[];
   /** The ARN of the role in each instance profile of the account, by the profile's name. It comes with the nodes. */
   readonly profiles?: ReadonlyMap<string, string>;
   /** The roles that were looked up. One of another account cannot be, and is left out. */

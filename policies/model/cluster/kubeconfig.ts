@@ -15,8 +15,6 @@ export interface Target {
   /** The cluster's ARN, where the kubeconfig uses that as a label. */
   readonly arn?: string;
   readonly region?: string;
-  /** The AWS profile that its token comes from. */
-  readonly profile?: string;
   /** The role that it assumes for the token. */
   readonly roleArn?: string;
   /** Whether its token comes from IAM credentials. */
@@ -57,13 +55,6 @@ function readTarget(provider: Fields): Target {
   const user = entryNamed("user", at(context, "user"));
   const tokenArguments = texts(user, "exec.args").join("\n");
   const flag = (names: string) => new RegExp(`(?:^|\n)(?:${names})[\n=](.+)`).exec(tokenArguments)?.[1];
-  const variable = (name: string) =>
-    text(
-      at(
-        pick(user, "exec.env").find((item) => at(item, "name") === name),
-        "value",
-      ),
-    );
   const arn = [text(clusterLabel), text(contextName)].find((label) => label && CLUSTER_ARN.test(label));
   const server = normalEndpoint(text(at(entry, "server")));
   return {
@@ -72,7 +63,6 @@ function readTarget(provider: Fields): Target {
     clusterName: flag("--cluster-name|--cluster-id|-i") ?? arn?.match(CLUSTER_ARN)?.[1],
     arn,
     region: server?.match(SERVER_REGION)?.[1]?.toLowerCase() ?? regionOf(arn) ?? flag("--region"),
-    profile: flag("--profile") ?? variable("AWS_PROFILE"),
     roleArn: flag("--role-arn|--role|-r"),
     signsInWithIam: /(^|\n)(get-)?token(\n|$)/.test(tokenArguments) || undefined,
   };

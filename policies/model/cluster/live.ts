@@ -25,12 +25,7 @@ export type Live =
       readonly server?: string;
     }
   | { readonly state: "absent"; readonly server?: string }
-  | {
-      readonly state: "unreadable";
-      readonly failure: ReadFailure;
-      /** The cluster timed out or could not be reached, as against refusing to answer. */
-      readonly isUnreachable?: boolean;
-    }
+  | { readonly state: "unreadable"; readonly failure: ReadFailure }
   | { readonly state: "unread" };
 
 /** A Karpenter `EC2NodeClass` or `AWSNodeTemplate`, or an Auto Mode `NodeClass`, that the cluster holds. */

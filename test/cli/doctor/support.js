@@ -41,7 +41,6 @@ const aws = (mode, accessEntries = [], nodes = []) => ({
   mode,
   accessEntries,
   nodes,
-  rolesInProfiles: [],
   kubeconfig: kubeconfig("shop"),
 });
 const running = (...nodes) => aws("CONFIG_MAP", [], nodes);

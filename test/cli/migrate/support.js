@@ -35,7 +35,6 @@ function account(entries, more) {
     mode: "API_AND_CONFIG_MAP",
     nodes: [],
     accessEntries,
-    rolesInProfiles: [],
     kubeconfig: r.kubeconfig("shop"),
     ...more,
   };

@@ -149,14 +149,22 @@ describe("reading the live map", () => {
 
 describe("reading a cluster's node classes", () => {
   const fakes = useFakePrograms();
-  const NO_TYPE = 'error: the server doesn\'t have a resource type "nodeclasses"';
-
-  /** By the start of the type's name, a script. The cluster lacks the other types. */
-  function read(scripts) {
-    const cases = Object.entries({ ...scripts, "": failing(NO_TYPE) }).map(
-      ([type, run]) => `${type}*) ${run}\n;;`,
+  const VERSIONS = ["apps/v1", "karpenter.k8s.aws/v1", "karpenter.k8s.aws/v1alpha1", "eks.amazonaws.com/v1"];
+  const NO_TYPE = "Error from server (NotFound): the server could not find the requested resource";
+  const serving = (versions) =>
+    fakes.printing(
+      JSON.stringify({
+        kind: "APIGroupList",
+        groups: versions.map((groupVersion) => ({ versions: [{ groupVersion }] })),
+      }),
     );
-    fakes.install("kubectl", `case "$2" in ${cases.join("\n")} esac`);
+
+  /** By the last part of the path, a script. */
+  function read(scripts) {
+    const cases = Object.entries({ apis: serving(VERSIONS), ...scripts }).map(
+      ([last, run]) => `*/${last}) ${run}\n;;`,
+    );
+    fakes.install("kubectl", `case "$3" in ${cases.join("\n")} *) ${failing(NO_TYPE)}\n;; esac`);
     return sourcesIn().nodeClasses({});
   }
   const listing = (specs) =>
@@ -164,7 +172,12 @@ describe("reading a cluster's node classes", () => {
       JSON.stringify({ items: Object.entries(specs).map(([name, spec]) => ({ metadata: { name }, spec })) }),
     );
 
-  it("finds none in a cluster that has none of the types", async () => {
+  it("finds none, at one call, in a cluster that has none of their API groups", async () => {
+    assert.deepEqual(await read({ apis: serving(["apps/v1"]) }), { state: "read", classes: [] });
+    assert.equal(fakes.calls().length, 1);
+  });
+
+  it("finds none where the groups hold only other types", async () => {
     assert.deepEqual(await read({}), { state: "read", classes: [] });
   });
 
@@ -186,17 +199,18 @@ describe("reading a cluster's node classes", () => {
     );
   });
 
-  for (const [name, script, cause] of [
-    ["one type is forbidden", failing("Error from server (Forbidden): cannot list"), /forbidden/],
-    ["a list is cut short", `echo '{"items":[{'`, /cut short/],
+  for (const [name, scripts, cause] of [
     [
-      "kubectl could not find out which types exist",
-      failing(`couldn't get current server API group list: i/o timeout\n${NO_TYPE}`),
-      /unreachable/,
+      "one type is forbidden",
+      { nodeclasses: failing("Error from server (Forbidden): cannot list") },
+      /forbidden/,
     ],
+    ["a list is cut short", { ec2nodeclasses: `echo '{"items":[{'` }, /cut short/],
+    ["the list of API groups is empty text", { apis: "true" }, /cut short/],
+    ["the list of API groups is not found", { apis: failing(NO_TYPE) }, /exit code 1/],
   ]) {
     it(`fails when ${name}`, async () => {
-      assert.match((await read({ ec2nodeclasses: script })).failure.cause, cause);
+      assert.match((await read(scripts)).failure.cause, cause);
     });
   }
 });

@@ -37,18 +37,8 @@ describe("kubeconfigs", () => {
     });
   }
 
-  it("finds the region and the profile that the token is asked with", () => {
-    const { region, profile } = targetOf({ kubeconfig: config(["--region", "eu-west-1", "--profile=ops"]) });
-    assert.deepEqual([region, profile], ["eu-west-1", "ops"]);
-  });
-
-  it("finds the profile in the token's environment", () => {
-    const env = [
-      { name: "AWS_REGION", value: "eu-west-1" },
-      { name: "AWS_PROFILE", value: "ops" },
-    ];
-    const kubeconfig = { ...config([]), users: [{ name: "exec", user: { exec: { env } } }] };
-    assert.equal(targetOf({ kubeconfig }).profile, "ops");
+  it("finds the region that the token is asked with", () => {
+    assert.equal(targetOf({ kubeconfig: config(["--region", "eu-west-1"]) }).region, "eu-west-1");
   });
 
   for (const [server, region] of [

@@ -2,11 +2,13 @@
 const { generateKeyPairSync } = require("node:crypto");
 const { once } = require("node:events");
 const fs = require("node:fs");
+const http = require("node:http");
 const https = require("node:https");
 const net = require("node:net");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { start } = require("../processes");
+const { kubeconfigFor } = require("./kubeconfig");
 
 const START_TIMEOUT_MS = 120_000;
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -134,11 +136,26 @@ function writeCredentials(dir, tokens) {
   return files;
 }
 
+/** Stands in for EKS's authenticator: whoever has signed a token is an administrator. */
+async function startAuthenticator(dir) {
+  const server = http.createServer(async (request, response) => {
+    const review = JSON.parse(Buffer.concat(await request.toArray()));
+    const user = { username: "signer", groups: ["system:masters"] };
+    const status = { authenticated: review.spec.token.startsWith("k8s-aws-v1."), user };
+    response.setHeader("content-type", "application/json").end(JSON.stringify({ ...review, status }));
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const file = path.join(dir, "authenticator.json");
+  fs.writeFileSync(file, kubeconfigFor({ endpoint: `http://127.0.0.1:${server.address().port}` }));
+  return { file, stop: () => server.close().closeAllConnections() };
+}
+
 /** Gives `{ acquire, stop }`. `acquire()` gives an empty cluster, which is the caller's until `release()`. */
 async function startApiServers({ binaries, dir, tokens }) {
   const etcd = await startEtcd(binaries.etcd, dir);
   const credentials = writeCredentials(dir, tokens);
-  const running = [etcd];
+  const authenticator = await startAuthenticator(dir);
+  const running = [etcd, authenticator];
   const idle = [];
 
   async function startCluster() {
@@ -150,6 +167,7 @@ async function startApiServers({ binaries, dir, tokens }) {
       `--secure-port=${port}`,
       `--cert-dir=${certificates}`,
       `--token-auth-file=${credentials.tokens}`,
+      `--authentication-token-webhook-config-file=${authenticator.file}`,
       `--service-account-key-file=${credentials.key}`,
       `--service-account-signing-key-file=${credentials.key}`,
       "--service-account-issuer=https://kubernetes.default.svc",

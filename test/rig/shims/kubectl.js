@@ -11,6 +11,7 @@ const { values: flags, positionals } = parseArgs({
     kubeconfig: text,
     context: text,
     cluster: text,
+    raw: text,
     "request-timeout": text,
     "cache-dir": text,
     namespace: { ...text, short: "n" },
@@ -48,26 +49,28 @@ function printRights() {
   process.exitCode = isReadOnly ? 1 : 0;
 }
 
-const KINDS = {
-  ec2nodeclasses: "EC2NodeClass",
-  awsnodetemplates: "AWSNodeTemplate",
-  nodeclasses: "NodeClass",
+const PATHS = {
+  EC2NodeClass: "karpenter.k8s.aws/v1/ec2nodeclasses",
+  AWSNodeTemplate: "karpenter.k8s.aws/v1alpha1/awsnodetemplates",
+  NodeClass: "eks.amazonaws.com/v1/nodeclasses",
 };
 
 /** A cluster has a type only while it has an object of it. */
 function printNodeClasses() {
-  const [plural] = positionals[1].split(".");
-  const items = reachCluster()
+  const objects = reachCluster()
     .objects()
-    .filter(({ kind }) => kind === KINDS[plural]);
-  if (items.length === 0) fail(`error: the server doesn't have a resource type "${plural}"`);
-  console.log(JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+    .filter(({ kind }) => kind in PATHS);
+  const versions = objects.map(({ kind }) => ({ groupVersion: PATHS[kind].replace(/\/\w+$/, "") }));
+  const items = objects.filter(({ kind }) => flags.raw === `/apis/${PATHS[kind]}`);
+  console.log(
+    JSON.stringify(flags.raw === "/apis" ? { kind: "APIGroupList", groups: [{ versions }] } : { items }),
+  );
 }
 
 const COMMANDS = [
   [/^version$/, () => console.log(JSON.stringify({ clientVersion: { gitVersion: "v1.34.0" } }))],
   [/^get (cm|configmaps?)[ /]aws-auth$/, printAwsAuth],
-  [/^get (ec2nodeclasses|awsnodetemplates|nodeclasses)\b/, printNodeClasses],
+  [/^get$/, printNodeClasses],
   [/^auth can-i /, printRights],
   [/^(get|rollout restart) deployment coredns$/, () => {}],
 ];
