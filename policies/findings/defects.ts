@@ -22,6 +22,8 @@ export function defectText(change: Change, defect: Defect, through: Access["thro
       return defect.loss.successor ? say`is deleted in order to be replaced` : say`is deleted`;
     case "role-remade":
       return say`has an access entry that is bound to an earlier role of that name, and admits no one`;
+    case "not-trusted":
+      return say`no longer trusts ${defect.service}.amazonaws.com, through which its nodes assume it`;
     case "profile-gone": {
       const { resource } = defect.loss;
       return say`loses ${resource ? resourceName(resource) : "the instance profile"}, through which running nodes get it`;

@@ -77,6 +77,10 @@ export function mend(
         defect.is === "role-gone" ? rotate({ through: nodeRole.role.profile }) : [MOVE_PROFILE];
       return [...keepLink(change, loss), ...(loss.resource ? rotation : [])];
     }
+    case "not-trusted":
+      return [
+        advice(`Keep ${defect.service}.amazonaws.com in the role's trust policy while these nodes run.`),
+      ];
     case "role-remade":
     case "entry-refused":
       return keepGrant(change, nodeRole, defect);

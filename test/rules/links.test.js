@@ -63,7 +63,41 @@ const BY_SSO = [
   adminPolicy(`aws-reserved/sso.amazonaws.com/${SSO}`),
 ];
 
+const trustedBy = (...Service) => {
+  const [own, ...rest] = WORKERS;
+  const assumeRolePolicy = JSON.stringify({ Statement: [{ Principal: { Service } }] });
+  return [{ ...own, inputs: { ...own.inputs, assumeRolePolicy } }, ...rest];
+};
+const [EC2_SERVICE, FARGATE_SERVICE] = ["ec2.amazonaws.com", "eks-fargate-pods.amazonaws.com"];
+const ALICE = "arn:aws:iam::111122223333:user/alice";
+const user = (name) => r.resource("aws:iam/user:User", "alice", { name }, { outputs: { arn: ALICE } });
+const BY_ALICE = [accessEntry("alice"), adminPolicy("alice")].map((resource) => ({
+  ...resource,
+  inputs: { ...resource.inputs, principalArn: ALICE },
+}));
+
 verdicts("roles and profiles", [
+  [
+    "the role of running nodes stops trusting EC2",
+    api(trustedBy(EC2_SERVICE), trustedBy(FARGATE_SERVICE)),
+    NODES,
+  ],
+  [
+    "an update in which it does stops at the role",
+    api(trustedBy(EC2_SERVICE), trustedBy(FARGATE_SERVICE), UPDATE),
+    NODES,
+  ],
+  [
+    "it stops trusting a service that its nodes do not use",
+    api(trustedBy(EC2_SERVICE, FARGATE_SERVICE), trustedBy(EC2_SERVICE)),
+  ],
+  [
+    "it trusts one more service",
+    api(trustedBy(EC2_SERVICE), trustedBy(EC2_SERVICE, FARGATE_SERVICE), { asks: false }),
+  ],
+  ["deleting the user who is the last administrator", alone([user("alice"), ...BY_ALICE], BY_ALICE), PEOPLE],
+  ["deleting that user and its entry, beside another administrator", api([user("alice"), ...BY_ALICE], [])],
+  ["renaming that user in place", alone([user("alice"), ...BY_ALICE], [user("alice2"), ...BY_ALICE])],
   ["deleting the role of running nodes", api(WORKERS, WORKERS.slice(1)), NODES],
   [
     "deleting the profile of running nodes",

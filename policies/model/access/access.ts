@@ -15,9 +15,11 @@ export type Access =
   | { readonly through: "aws-auth"; readonly mapping: Entry; readonly isAssumed?: true }
   | { readonly through: "nothing" | "unknown" };
 
-/** An IAM role or instance profile that is gone, or is another one of the same name. */
+/** An IAM role, user or instance profile that is gone, is another one of the same name, or can no longer be assumed. */
 export interface Loss {
-  readonly is: "gone" | "remade";
+  readonly is: "gone" | "remade" | "distrusts";
+  /** The services that its trust policy stops naming. */
+  readonly services?: readonly string[];
   /** The deployed resource, where the run does this to it. */
   readonly resource?: Resource;
   /** Where the run replaces it: what takes its place, and whether only after it is deleted. */

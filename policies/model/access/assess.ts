@@ -38,6 +38,7 @@ export interface Requirement {
 
 export type Defect =
   | { readonly is: "role-gone" | "role-remade"; readonly loss?: Loss }
+  | { readonly is: "not-trusted"; readonly service: string; readonly loss: Loss }
   | { readonly is: "profile-gone"; readonly profile: string; readonly loss: Loss }
   /** A misspelt mapping has the role's path, or another account. */
   | { readonly is: "no-mapping" | "misspelt-mapping" | "no-access-entry" | "not-administrator" }
@@ -122,6 +123,10 @@ export function assess(rules: AccessRules, principal: Principal, requirement: Re
   const broken = (defect: Defect): Assessment => ({ is: "broken", access, defect });
   const loss = rules.iam.lossOfRole(principal);
   if (loss?.is === "gone") return broken({ is: "role-gone", loss });
+  const service = loss?.services?.find((name) =>
+    requirement.kinds?.some((kind) => NODE_ENTRIES[kind].services.includes(name)),
+  );
+  if (loss && service) return broken({ is: "not-trusted", service, loss });
   for (const profile of requirement.profiles ?? []) {
     const lost = rules.iam.lossOfProfile(profile);
     if (lost) return broken({ is: "profile-gone", profile, loss: lost });

@@ -13,17 +13,40 @@ export const FARGATE_GROUP = "system:node-proxier";
 interface NodeEntry {
   readonly username: string;
   readonly extraGroups: readonly string[];
+  /** The AWS services that assume the role for these nodes. */
+  readonly services: readonly string[];
   /** The access entry types that serve these nodes; the first is the one to create. */
   readonly accessEntryTypes: readonly [string, ...string[]];
 }
 
 export const NODE_ENTRIES: Readonly<Record<NodeKind, NodeEntry>> = {
-  linux: { username: BY_DNS_NAME, extraGroups: [], accessEntryTypes: ["EC2_LINUX", "EC2_WINDOWS", "EC2"] },
-  windows: { username: BY_DNS_NAME, extraGroups: [WINDOWS_GROUP], accessEntryTypes: ["EC2_WINDOWS"] },
-  fargate: { username: BY_SESSION, extraGroups: [FARGATE_GROUP], accessEntryTypes: ["FARGATE_LINUX"] },
-  hybrid: { username: BY_SESSION, extraGroups: [], accessEntryTypes: ["HYBRID_LINUX"] },
-  auto: { username: BY_SESSION, extraGroups: [], accessEntryTypes: ["EC2"] },
+  linux: {
+    services: ["ec2"],
+    username: BY_DNS_NAME,
+    extraGroups: [],
+    accessEntryTypes: ["EC2_LINUX", "EC2_WINDOWS", "EC2"],
+  },
+  windows: {
+    services: ["ec2"],
+    username: BY_DNS_NAME,
+    extraGroups: [WINDOWS_GROUP],
+    accessEntryTypes: ["EC2_WINDOWS"],
+  },
+  fargate: {
+    services: ["eks-fargate-pods"],
+    username: BY_SESSION,
+    extraGroups: [FARGATE_GROUP],
+    accessEntryTypes: ["FARGATE_LINUX"],
+  },
+  hybrid: {
+    services: ["ssm", "rolesanywhere"],
+    username: BY_SESSION,
+    extraGroups: [],
+    accessEntryTypes: ["HYBRID_LINUX"],
+  },
+  auto: { services: ["ec2"], username: BY_SESSION, extraGroups: [], accessEntryTypes: ["EC2"] },
   hyperpod: {
+    services: ["sagemaker"],
     username: ON_HYPERPOD,
     extraGroups: ["sagemaker:hyperpod"],
     accessEntryTypes: ["HYPERPOD_LINUX"],

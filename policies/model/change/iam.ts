@@ -6,24 +6,28 @@ import { type Account, accountOf } from "../cluster/arn";
 import type { Cluster } from "../cluster/cluster";
 import { type Role, roleFrom, rolesAt } from "../nodes/role";
 import { onceEach } from "../pulumi/group-by";
-import { hasGivenName, physicalNameOf } from "../pulumi/inventory";
+import { hasGivenName, kindOf, physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import { stringsIn, text } from "../pulumi/value";
 import type { Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { actionOn } from "../steps";
-import { isEmptied } from "../steps/predict-aws";
+import { isEmptied, servicesDropped } from "../steps/predict-aws";
 import type { Evidence } from "./evidence";
 
-type IamKind = "role" | "instanceProfile";
+type IamKind = "role" | "user" | "instanceProfile";
 
-/** What the run does to one deployed role or profile, if it does not leave it be. */
+/** What the run does to one deployed role, user or profile, if it does not leave it be. */
 export function lossOf(plan: Plan, resource: Resource): Loss | undefined {
   if (resource.external === true || resource.retainOnDelete === true) return undefined;
   const successor = plan.after.inventory.withKey(keyOf(resource));
   if (!successor) return { is: "gone", resource };
   const step = actionOn(plan, resource, successor);
   if (isEmptied(resource, successor)) return { is: "gone", resource, successor, deletesFirst: true };
+  const services = step.action === "update" ? servicesDropped(resource, successor) : [];
+  if (services.length > 0) return { is: "distrusts", resource, services };
+  // A user is renamed in place.
+  if (kindOf(resource.type) === "user") return undefined;
   if (step.action === "same" || step.action === "update" || step.isUncertain) return undefined;
   const deletesFirst = step.action === "replace" && step.deletesFirst;
   // Until the whole stack is seen, the steps that come before a last deletion are still to show.
@@ -62,7 +66,7 @@ const rolesByKey = onceEach(
 export function iamAround(plan: Plan, cluster: Cluster, evidence: Evidence): [Iam, Iam] {
   const { account } = cluster.identity;
   const deployedRoles = ({ arn, role }: Principal) =>
-    deployedNamed(plan, "role", role?.name, accountOf(arn ?? role?.arn) ?? account);
+    deployedNamed(plan, role ? "role" : "user", role?.name ?? arn, accountOf(arn ?? role?.arn) ?? account);
   const halfReplaced = (all: Resource[]): Loss | undefined =>
     all.some(({ pendingReplacement }) => pendingReplacement) ? { is: "gone" } : undefined;
   const byRun = (all: Resource[]) => all.map((resource) => lossOf(plan, resource)).find(Boolean);

@@ -4,6 +4,7 @@ import { isOpaque, pick, text, texts } from "./value";
 export type Kind =
   | "cluster"
   | "role"
+  | "user"
   | "instanceProfile"
   | "launchConfiguration"
   | "launchTemplate"
@@ -19,6 +20,8 @@ const REFERABLE = new Map<string, { kind: Kind; names: readonly string[] }>([
   ["aws-native:eks:Cluster", { kind: "cluster", names: ["name", "arn", "endpoint"] }],
   ["aws:iam/role:Role", { kind: "role", names: ["name", "arn"] }],
   ["aws-native:iam:Role", { kind: "role", names: ["roleName", "arn"] }],
+  ["aws:iam/user:User", { kind: "user", names: ["name", "arn"] }],
+  ["aws-native:iam:User", { kind: "user", names: ["userName", "arn"] }],
   ["aws:iam/instanceProfile:InstanceProfile", { kind: "instanceProfile", names: ["name", "arn"] }],
   ["aws-native:iam:InstanceProfile", { kind: "instanceProfile", names: ["instanceProfileName", "arn"] }],
   ["aws:ec2/launchConfiguration:LaunchConfiguration", { kind: "launchConfiguration", names: ["name"] }],

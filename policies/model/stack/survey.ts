@@ -9,7 +9,7 @@ import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 import { Secrets } from "../pulumi/secrets";
 import { ownActionOn } from "../steps";
-import { isEmptied } from "../steps/predict-aws";
+import { isEmptied, servicesDropped } from "../steps/predict-aws";
 import { DeployedVersions } from "./deployed-versions";
 import type { Member } from "./member";
 import type { Plan, Subject } from "./plan";
@@ -89,7 +89,11 @@ export class Survey {
     }
     // The engine deletes whatever depends on a role or a profile before anything else is registered.
     const isLink = ["role", "instanceProfile"].includes(String(kindOf(resource.type)));
-    if (isLink && stored && (deletesFirst || isEmptied(stored, resource)))
+    if (
+      isLink &&
+      stored &&
+      (deletesFirst || isEmptied(stored, resource) || servicesDropped(stored, resource).length > 0)
+    )
       return [...before.clusters.values()].map(whole);
     return touched
       .flatMap((key) => this.freshNodes(key, after))

@@ -1,5 +1,6 @@
 // What the AWS providers will do to a resource.
 import { splitPath } from "../aws-auth/declaration";
+import { NODE_ENTRIES } from "../aws-auth/node-entry";
 import { hasGivenName, kindOf, namePropertyOf } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
@@ -12,6 +13,7 @@ import {
   isFields,
   mayDiffer,
   pick,
+  stringsIn,
   text,
   texts,
   UNKNOWN,
@@ -137,4 +139,22 @@ const hasRole = ({ inputs }: Resource) => pick(inputs, "role").length + pick(inp
 /** The provider takes the role out of an instance profile that no longer names one. */
 export function isEmptied(before: Resource, after: Resource): boolean {
   return kindOf(after.type) === "instanceProfile" && hasRole(before) && !hasRole(after);
+}
+
+/** The AWS services that a role's trust policy names. Undefined while that is unknown. */
+function trustedBy({ inputs }: Resource): string[] | undefined {
+  const policy = inputs.assumeRolePolicy ?? inputs.assumeRolePolicyDocument;
+  if (policy === undefined || contains(policy, UNKNOWN) || contains(policy, HIDDEN)) return undefined;
+  return [
+    ...stringsIn(policy)
+      .join()
+      .matchAll(/([\w.-]{1,64})\.amazonaws\.com/g),
+  ].map(([, name]) => String(name));
+}
+
+/** The services through which nodes get a role, and that its trust policy stops naming. */
+export function servicesDropped(before: Resource, after: Resource): string[] {
+  const [old, next] = [trustedBy(before), trustedBy(after)];
+  const ofNodes = Object.values(NODE_ENTRIES).flatMap(({ services }) => services);
+  return ofNodes.filter((service) => old?.includes(service) && next?.includes(service) === false);
 }
