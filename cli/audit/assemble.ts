@@ -1,5 +1,6 @@
 // Judges a fleet cluster by cluster, and sums up for each stack what was found on its clusters.
 import { isDeepStrictEqual } from "node:util";
+import { atMost } from "../../policies/evidence/process/limits";
 import { quoted, say } from "../../policies/findings/text";
 import { groupBy } from "../../policies/model/pulumi/group-by";
 import { isMemberType } from "../../policies/model/stack/member";
@@ -7,11 +8,15 @@ import { hiddenIn } from "../hidden-values";
 import type { Input } from "../input/input";
 import { byLevel, reportOn } from "../judge";
 import type { Report } from "../report/report";
+import { showProgress } from "../report/terminal";
 import { TOOL } from "../tool";
-import { joinStacks } from "./join";
+import { type FleetCluster, joinStacks } from "./join";
 import { type AuditOptions, judgeCluster, type JudgedPart, type Judgement } from "./judge";
 import type { Audit, Unreadable } from "./report/report";
 import type { AuditedStack, Reading } from "./states";
+
+/** A cluster's time limit starts with its first call, so the rest wait here. */
+const CLUSTERS_AT_ONCE = 8;
 
 const AMBIGUOUS =
   "A cluster's name here fits several clusters, and the state shows no endpoint, region or account that tells " +
@@ -52,6 +57,10 @@ function reportOf(
   const changes = parts.flatMap(({ change }) => change ?? []);
   const whole = reportOn({ changes, findings: [] }, evidenceOf(stack), settings, isStrict);
   const findings = parts.flatMap(({ report }) => report.findings).sort(byLevel);
+  const unread = shares.flatMap(([{ name }, part]) =>
+    part.unread.map(({ cause, cure }) => ({ cause: name ? say`Cluster ${quoted(name)}: ${cause}` : cause, cure })),
+  );
+  const missing = [...whole.missing, ...unread];
   const original = parts.find(({ copyOf }) => copyOf)?.copyOf;
   const notes = [
     shares.some(([{ isAmbiguous }]) => isAmbiguous) && AMBIGUOUS,
@@ -61,8 +70,9 @@ function reportOf(
   const isBlocked = findings.some(({ level }) => level === "error");
   return {
     ...whole,
-    verdict: verdictOf(isBlocked, whole.missing),
+    verdict: verdictOf(isBlocked, missing),
     findings,
+    missing,
     notes: [...whole.notes, ...notes.filter((note) => note !== false && note !== undefined)],
   };
 }
@@ -71,11 +81,24 @@ function unreadableIn({ input: { file, stack }, missing }: Report): Unreadable[]
   return missing.map(({ cause, cure }) => ({ file, stack, cause: say`${cause} ${cure}` }));
 }
 
+async function judgeAll(clusters: readonly FleetCluster<AuditedStack>[], options: AuditOptions): Promise<Judgement[]> {
+  const inTurn = atMost(CLUSTERS_AT_ONCE);
+  let done = 0;
+  const judge = async (cluster: FleetCluster<AuditedStack>) => {
+    const judgement = await inTurn(() => judgeCluster(cluster, options));
+    if (options.readCluster) showProgress(`Read ${++done} of ${clusters.length} clusters.`);
+    return judgement;
+  };
+  try {
+    return await Promise.all(clusters.map(judge));
+  } finally {
+    showProgress("");
+  }
+}
+
 export async function assessFleet(readings: readonly Reading[], options: AuditOptions): Promise<Audit> {
   const given = readings.flatMap((reading) => ("cause" in reading ? [] : reading));
-  const clusters: Judgement[] = [];
-  for (const cluster of joinStacks(given.toSorted(byAuthority)))
-    clusters.push(await judgeCluster(cluster, options));
+  const clusters = await judgeAll(joinStacks(given.toSorted(byAuthority)), options);
 
   const shares = groupBy(
     clusters.flatMap((cluster) => cluster.parts.map((part): Share => [cluster, part])),
@@ -99,6 +122,6 @@ export async function assessFleet(readings: readonly Reading[], options: AuditOp
       parts: cluster.parts.filter(({ stack }) => kept.has(stack)),
     })),
     notes: options.settings.notes,
-    isLive: false,
+    isLive: options.readCluster !== undefined,
   };
 }

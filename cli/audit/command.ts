@@ -1,8 +1,9 @@
-// `aws-auth-guard audit`: judges the states of many stacks together. It runs no program and reads no cluster.
+// `aws-auth-guard audit`: judges the states of many stacks together. It runs no program.
 import type { Command } from "commander";
 import { assessFleet } from "./assemble";
 import { misuse } from "../cannot-judge";
 import { readSettings } from "../input/config";
+import { clusterReader } from "./live";
 import { readStateFiles } from "./states";
 import { readEveryStack, type StackFilter } from "./backend";
 import { addReportOptions, type ReportOptions } from "../report-options";
@@ -11,11 +12,11 @@ import { checkDestinations, deliver } from "../report/output";
 
 const DESCRIPTION =
   "Audit many stacks, joined by cluster, and list the clusters worst first. A PATH is a stack export, a " +
-  "checkpoint, a folder of them, or a self-managed backend's folder. Runs no program and reads no cluster.";
+  "checkpoint, a folder of them, or a self-managed backend's folder. Runs no program, and reads no cluster without --live.";
 
 async function audit(
   paths: readonly string[],
-  { all, ...filter }: StackFilter & { readonly all?: true },
+  { all, live, ...filter }: StackFilter & { readonly all?: true; readonly live?: true },
   { config, destinations, isStrict }: ReportOptions,
 ): Promise<void> {
   if (!all && (filter.organization ?? filter.project))
@@ -33,7 +34,7 @@ async function audit(
   const found = readings.flatMap((reading) => ("cause" in reading ? [] : (reading.evidence.file ?? [])));
   await checkDestinations(destinations, found);
 
-  const result = await assessFleet(readings, { settings, isStrict });
+  const result = await assessFleet(readings, { settings, isStrict, readCluster: live && clusterReader() });
   await deliver(
     resultOf({ ...result, report: { ...result.report, filesLeftOut: leftOut || undefined } }),
     destinations,
@@ -47,6 +48,7 @@ export function define(command: Command): void {
     .usage("[options] PATH… | --all")
     .argument("[PATH...]", "files and folders, or - for standard input")
     .option("--all", "export every stack that `pulumi stack ls --all` shows")
+    .option("--live", "also read each cluster and its AWS account, as doctor does")
     .option("--organization <name>", "with --all, only the stacks of this organisation")
     .option("--project <name>", "with --all, only the stacks of this project")
     .action((paths: string[]) => audit(paths, command.opts(), options()));

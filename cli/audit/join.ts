@@ -3,6 +3,7 @@ import type { MapKey } from "../../policies/model/aws-auth/auth-map";
 import type { Fleet } from "../../policies/model/change/evidence";
 import type { Subject } from "../../policies/model/stack/plan";
 import { furthestMode } from "../../policies/model/cluster/cluster";
+import type { Identity } from "../../policies/model/cluster/identity";
 import { groupBy } from "../../policies/model/pulumi/group-by";
 import { type SameCluster, sameClusters } from "./same-cluster";
 import { shareOf } from "./share";
@@ -28,6 +29,7 @@ export interface Part<S> extends Subject {
 export interface FleetCluster<S> {
   /** The writers of mapRoles come first, then the stack that holds the cluster. */
   readonly parts: readonly Part<S>[];
+  readonly identity: Identity;
   readonly isAmbiguous: boolean;
 }
 
@@ -119,6 +121,6 @@ export function joinStacks<S extends FleetStack>(stacks: readonly S[]): FleetClu
   );
   return sameClusters(mentions).map((same) => {
     same.mentions.sort((a, b) => Number(order.get(a.stack)) - Number(order.get(b.stack)));
-    return { parts: partsOf(same), isAmbiguous: same.isAmbiguous };
+    return { parts: partsOf(same), identity: same.identity, isAmbiguous: same.isAmbiguous };
   });
 }

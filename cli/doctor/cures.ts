@@ -1,51 +1,68 @@
-// What ends the faults that no map can.
+// What ends the fault of one principal on a cluster that has been read.
 import type { Fix } from "../../policies/findings/fix";
-import { advice, grantNodes, mapNodes } from "../../policies/findings/fixes";
+import { advice, grantNodes, grantPolicy } from "../../policies/findings/fixes";
 import { principalName, resourceName } from "../../policies/findings/names";
-import { say } from "../../policies/findings/text";
-import { type AccessRules, isBare } from "../../policies/model/access/access";
-import { serves } from "../../policies/model/access/shortfall";
+import { say, type Text } from "../../policies/findings/text";
+import { accessEntryOf } from "../../policies/model/access/access";
+import { AccessEntries } from "../../policies/model/access/access-entries";
+import { ADMIN_POLICY } from "../../policies/model/access/access-entry";
 import type { Change } from "../../policies/model/change/change";
-import { isSharedWithFargate, type Standing } from "./ailments";
+import { assessHolder } from "../../policies/model/effects/everyone";
+import { mend, replaceDeadEntry } from "../../policies/rules/link-fixes";
+import { type Broken, restsOnMap } from "./assessed";
+import { deleteEntryCommand } from "./way-in";
 
-function cureOfEntry(change: Change, now: AccessRules, standing: Standing): Fix[] {
-  const { principal, nodeRoles, declared, declaredEntry, ailment } = standing;
-  const name = principalName(change, principal);
-  const [nodeRole] = nodeRoles;
-  const refresh = say`\`pulumi up --refresh\`, which restores the access entry that the program declares for ${name}.`;
-  if (ailment === "wrong-access-entry" && nodeRole) {
-    const own = declaredEntry?.resource;
-    const isDeclaredWell = own && serves({ through: "access-entry", entry: declaredEntry }, nodeRole.kind);
-    const remove =
-      own && !isDeclaredWell
-        ? say`Remove ${resourceName(own)} in an update of its own`
-        : say`Delete the access entry of ${name} with \`aws eks delete-access-entry\``;
-    const replace = isDeclaredWell ? advice(say`Then run ${refresh}`) : grantNodes(change, nodeRole, "Then");
-    return [advice(say`${remove}, since its type cannot change.`), replace];
-  }
-  const isEntryOnly = now.mode === "API" || nodeRole?.kind === "auto" || (!declared && !nodeRole);
-  // No manifest can hold the entry of a role whose ARN is unknown.
-  if (ailment === "no-entry" && !isEntryOnly)
-    return nodeRole && !principal.arn ? mapNodes(change, nodeRole) : [];
-  if (ailment !== "wrong-access-entry" && ailment !== "no-entry") return [];
-  const isRestorable =
-    declaredEntry?.resource &&
-    (ailment === "no-entry" || !isBare({ through: "access-entry", entry: declaredEntry }));
-  if (isRestorable && change.evidence.account.state === "read") {
-    return [advice(say`Run ${refresh}`)];
-  }
-  if (nodeRole) return [grantNodes(change, nodeRole)];
-  return ailment === "wrong-access-entry"
-    ? [advice(say`Give the access entry of ${name} the policy or groups that it needs, or delete it.`)]
-    : [
-        advice(
-          say`Declare ${now.mode === "CONFIG_MAP" ? "a mapping" : "an access entry"} for ${name}, with the rights that it should have.`,
-        ),
-      ];
+export const REPAIR =
+  "In the stack's folder, `aws-auth-guard doctor --repair FILE` writes a manifest that restores the entry.";
+
+function deleteEntry(change: Change, { principal }: Broken, lead: Text): Fix {
+  return advice(say`${lead}:${deleteEntryCommand(change, principal)}`);
 }
 
-export function cure(change: Change, now: AccessRules, standing: Standing): Fix[] {
-  const name = principalName(change, standing.principal);
-  const separate = advice(say`Give the Fargate profile on ${name} a pod execution role of its own.`);
-  return [...(isSharedWithFargate(standing) ? [separate] : []), ...cureOfEntry(change, now, standing)];
+/** Where it is AWS that differs from the program, no edit of the program helps. */
+export function cureOfDrift(change: Change, one: Broken): Fix[] | undefined {
+  const { principal, declaredEntry, defect, nodeRoles } = one;
+  if (defect.is === "role-remade") return undefined;
+  const name = principalName(change, principal);
+  const entries = new AccessEntries(declaredEntry ? [declaredEntry] : []);
+  const isDeclaredWell =
+    declaredEntry &&
+    (declaredEntry.resource ?? accessEntryOf(change.after, principal)) &&
+    assessHolder({ ...change.after, entries }, one).is === "works";
+  const where = change.entries.declared.of(principal) ? "" : " in the stack that declares it";
+  const refresh = advice(say`Run \`pulumi up --refresh\`${where}, which restores the access entry of ${name}.`);
+  if (defect.is !== "wrong-type") return isDeclaredWell ? [refresh] : undefined;
+  const remove = deleteEntry(change, one, say`An access entry's type cannot change, so first delete it`);
+  if (isDeclaredWell) return [remove, refresh];
+  if (declaredEntry) return undefined;
+  return [remove, ...nodeRoles.slice(0, 1).map((nodeRole) => grantNodes(change, nodeRole, "Then"))];
+}
+
+function forGoneRole(change: Change, one: Broken): Fix {
+  const { principal, declared, declaredEntry, access } = one;
+  const name = principalName(change, principal);
+  const own = declaredEntry?.resource ? say`${resourceName(declaredEntry.resource)} and its policies` : "it";
+  if (declared ?? declaredEntry)
+    return advice(say`If ${name} is gone for good, take ${own} out of the program, and admit its successor.`);
+  if (access.through === "access-entry") return deleteEntry(change, one, say`Delete the orphaned access entry`);
+  return advice(say`Take ${name} out of ${access.through === "aws-auth" ? "the live map" : "requiredPrincipals"}.`);
+}
+
+export function cureFor(change: Change, one: Broken): Fix[] {
+  const { principal, nodeRoles, declared, defect, access } = one;
+  const [nodeRole] = nodeRoles;
+  const name = principalName(change, principal);
+  const ofDrift = cureOfDrift(change, one);
+  if (ofDrift) return ofDrift;
+  const repair = restsOnMap(one) && (declared ?? nodeRole?.isMappedByEks) ? [advice(REPAIR)] : [];
+  if (declared && repair.length > 0) return repair;
+  if (nodeRole) return [...repair, ...mend(change, { nodeRole, defect })];
+  if (defect.is === "role-gone") return [forGoneRole(change, one)];
+  if (defect.is === "role-remade") return [replaceDeadEntry(change, principal)];
+  if (defect.is === "not-administrator" && access.through === "access-entry")
+    return [grantPolicy(change, principal, ADMIN_POLICY)];
+  if (access.through === "access-entry")
+    return [advice(say`Give the access entry of ${name} what it lacks, or take that out of its mapping.`)];
+  const link = change.after.mode === "CONFIG_MAP" ? "a mapping" : "an access entry";
+  return [advice(say`Declare ${link} for ${name}, with the rights that it should have.`)];
 }

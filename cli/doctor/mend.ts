@@ -1,7 +1,7 @@
 // The data of the repaired map: every live entry, and those that the program declares or nodes need.
 import { dump, load } from "js-yaml";
 import { isDeepStrictEqual } from "node:util";
-import { type AccessRules, mappingOf } from "../../policies/model/access/access";
+import { mappingOf } from "../../policies/model/access/access";
 import { AuthMap, type Entry, MAP_KEYS, type MapKey } from "../../policies/model/aws-auth/auth-map";
 import type { Mapping } from "../../policies/model/aws-auth/document";
 import { defectOf, type NodeKind, requiredEntry } from "../../policies/model/aws-auth/node-entry";
@@ -9,7 +9,7 @@ import type { Change } from "../../policies/model/change/change";
 import { declarerOf } from "../../policies/model/change/writes";
 import { withoutPath } from "../../policies/model/cluster/arn";
 import { at, type Fields, isFields, text } from "../../policies/model/pulumi/value";
-import { needsMapping, type Standing } from "./ailments";
+import { type Assessed, hasNodes, isSharedWithFargate, restsOnMap } from "./assessed";
 
 /** The kind whose entry a shared role gets. Windows nodes need all that Linux ones do. */
 const KINDS: readonly NodeKind[] = ["windows", "linux", "fargate", "hybrid"];
@@ -19,12 +19,12 @@ const union = (...lists: (readonly string[] | undefined)[]) => [
 ];
 
 /** The entry to write for a principal; undefined where the live one will do, or none would help. */
-export function restoredEntry(standing: Standing, now: AccessRules): Entry | undefined {
-  const { principal, nodeRoles, declared, ailment } = standing;
-  const live = mappingOf(now.map, principal, now.account);
-  if (now.mode === "API" || (live && ailment !== "broken-mapping" && ailment !== "reduced-mapping"))
-    return undefined;
-  const kind = needsMapping(standing) && KINDS.find((some) => nodeRoles.some((role) => role.kind === some));
+function restoredEntry({ after }: Change, one: Assessed): Entry | undefined {
+  const { principal, declared, defect, access } = one;
+  const live = mappingOf(after.map, principal, after.account);
+  if (live && (!defect || !restsOnMap(one) || isSharedWithFargate(one))) return undefined;
+  const needsMapping = restsOnMap(one) || ("isAssumed" in access && access.isAssumed);
+  const kind = needsMapping && KINDS.find((some) => hasNodes(one, some));
   const isDeclaredWell = declared && !(kind && defectOf(declared, kind));
   const arn = declared?.arn ?? (principal.arn && withoutPath(principal.arn));
   const wanted = isDeclaredWell ? declared : kind && arn && requiredEntry(kind, arn);
@@ -33,9 +33,13 @@ export function restoredEntry(standing: Standing, now: AccessRules): Entry | und
   return { ...wanted, key, groups: union(wanted.groups, declared?.groups, live?.groups) };
 }
 
-export function missingAccounts({ map }: Change, now: AccessRules): string[] {
-  const lacks = (account: string) => /^\d{12}$/.test(account) && !now.map.mapAccounts.items.includes(account);
-  return now.mode === "API" ? [] : union(map.declared.mapAccounts.items).filter(lacks);
+const isMapRead = ({ after, evidence: { live } }: Change) =>
+  after.mode !== "API" && (live.state === "present" || live.state === "absent");
+
+export function missingAccounts(change: Change): string[] {
+  const { isKnown, items } = change.after.map.mapAccounts;
+  const lacks = (account: string) => /^\d{12}$/.test(account) && !items.includes(account);
+  return isMapRead(change) && isKnown ? union(change.map.declared.mapAccounts.items).filter(lacks) : [];
 }
 
 type Item = Mapping | string;
@@ -105,13 +109,20 @@ export interface Mended {
   readonly data: Fields;
   /** The keys that are written anew. */
   readonly keys: readonly MapKey[];
+  /** How many entries and accounts. */
+  readonly restored: number;
   /** Where each live text that could not be carried over is kept. */
   readonly setAside: readonly { readonly key: MapKey; readonly under: string }[];
 }
 
 export const isSetAside = (key: string): boolean => /^map\w+\.before-repair(-\d+)?$/.test(key);
 
-export function mend(change: Change, entries: readonly Entry[], accounts: readonly string[]): Mended {
+/** Undefined where no map ends any fault. */
+export function mendedMap(change: Change, everyone: readonly Assessed[]): Mended | undefined {
+  const accounts = missingAccounts(change);
+  const helps = (one: Assessed) => one.defect && restsOnMap(one) && restoredEntry(change, one);
+  if (!isMapRead(change) || (accounts.length === 0 && !everyone.some(helps))) return undefined;
+  const entries = everyone.flatMap((one) => restoredEntry(change, one) ?? []);
   const { live } = change.evidence;
   const whole = live.state === "present" ? (live.object?.data ?? live.data) : {};
   const data = isFields(whole) ? { ...whole } : {};
@@ -128,5 +139,5 @@ export function mend(change: Change, entries: readonly Entry[], accounts: readon
     data[under] = old;
     return { key, under };
   });
-  return { data, keys, setAside };
+  return { data, keys, restored: entries.length + accounts.length, setAside };
 }

@@ -1,12 +1,13 @@
 // The program, the live map and AWS side by side, with nothing secret in them.
 import { sourceName } from "../../policies/findings/names";
 import { say, type Text } from "../../policies/findings/text";
-import { accessEntryOf, type AccessRules, mappingOf } from "../../policies/model/access/access";
+import { accessEntryOf, mappingOf } from "../../policies/model/access/access";
 import type { AccessEntry } from "../../policies/model/access/access-entry";
 import type { Entry } from "../../policies/model/aws-auth/auth-map";
 import type { Change } from "../../policies/model/change/change";
+import { adminAccess } from "../../policies/rules/aws-auth-admin-access";
 import { rowName, shownAccess, type ShownAccess } from "../report/access-table";
-import type { Standing } from "./ailments";
+import type { Assessed } from "./assessed";
 
 /** In the order that they are listed. */
 const STATES = ["cut off", "reduced", "unknown", "assumed", "ok"] as const;
@@ -21,32 +22,35 @@ export interface Row {
   readonly nodes: readonly Text[];
 }
 
-function stateOf({ ailment, access }: Standing): Row["state"] {
-  if (ailment) return ailment === "reduced-mapping" ? "reduced" : "cut off";
-  if (access.through === "unknown") return "unknown";
-  return "isAssumed" in access && access.isAssumed ? "assumed" : "ok";
+/** A person who still signs in, with less than was meant. */
+function isReduced({ defect, policy }: Assessed): boolean {
+  return policy === adminAccess.name && ["not-administrator", "lacks-groups", "lacks-policy"].includes(defect?.is ?? "");
 }
 
+/** `unseen` is the state of those whom neither the cluster nor AWS shows. */
 export function rowsOf(
   change: Change,
-  now: AccessRules,
-  standings: readonly Standing[],
-  isRead: boolean,
+  everyone: readonly Assessed[],
+  isAtFault: (one: Assessed) => boolean,
+  unseen: Row["state"],
 ): Row[] {
-  const hasLive = isRead && now.mode !== "API";
-  const hasAccount = change.evidence.account.state === "read" && now.mode !== "CONFIG_MAP";
+  const { after: now, evidence } = change;
+  const hasLive = now.mode !== "API" && ["present", "absent"].includes(evidence.live.state);
+  const hasAccount = evidence.account.state === "read" && now.mode !== "CONFIG_MAP";
+  const stateOf = (one: Assessed): Row["state"] => {
+    if (one.defect ?? isAtFault(one)) return isReduced(one) ? "reduced" : "cut off";
+    return one.isSeen ? "ok" : unseen;
+  };
   const shown = (mapping?: Entry, entry?: AccessEntry) =>
     [
       mapping && shownAccess(change, { through: "aws-auth", mapping }),
       entry && shownAccess(change, { through: "access-entry", entry }),
     ].filter((access) => access !== undefined);
-  const listed = standings.filter(
-    ({ ailment, access }) => ailment !== undefined || access.through !== "nothing",
-  );
-  const principals = listed.map((standing): Row => {
-    const { principal, nodeRoles, declared, declaredEntry } = standing;
+  const listed = everyone.filter((one) => stateOf(one) !== "ok" || one.access.through !== "nothing");
+  const principals = listed.map((one): Row => {
+    const { principal, nodeRoles, declared, declaredEntry } = one;
     return {
-      state: isRead ? stateOf(standing) : "unknown",
+      state: stateOf(one),
       name: rowName(change, principal),
       declared: shown(declared, declaredEntry),
       live: hasLive ? shown(mappingOf(now.map, principal, now.account)) : undefined,

@@ -4,6 +4,7 @@ import { quote, shellWord, visible } from "../../policies/findings/quote";
 import {
   block,
   capitalise,
+  joined,
   list,
   literal,
   type Part,
@@ -11,15 +12,43 @@ import {
   say,
   type Text,
 } from "../../policies/findings/text";
-import { table } from "./table";
+import type { Row } from "./rows";
+import type { ShownAccess } from "../report/access-table";
+import { accessText } from "../report/table";
 import type { Display } from "../report/output";
-import { paint, paragraph } from "../report/terminal";
+import { paint, paragraph, table } from "../report/terminal";
 
 /** What came of `--repair`. */
 export interface Delivery {
   readonly file?: string;
   /** The cluster whose repair the file now holds. */
   readonly written?: Diagnosis;
+}
+
+const COLOURS = {
+  "cut off": "red",
+  reduced: "red",
+  unknown: "yellow",
+  assumed: "yellow",
+  ok: "green",
+} as const;
+
+const COLUMNS = [
+  ["Declared", ({ declared }: Row) => declared],
+  ["Live map", ({ live }: Row) => live],
+  ["In AWS", ({ account }: Row) => account],
+] as const;
+
+const cellOf = (all: readonly ShownAccess[] = []) => String(joined(all.map(accessText), "; ")) || "-";
+
+function principalTable(display: Display, rows: readonly Row[]): string[] {
+  const columns = COLUMNS.filter(([, of]) => rows.some(of));
+  const headings = ["Now", "Principal", ...columns.map(([heading]) => heading), "Nodes"];
+  const styled = rows.map((row) => ({
+    style: COLOURS[row.state],
+    cells: [row.state, row.name, ...columns.map(([, of]) => cellOf(of(row))), list(row.nodes)],
+  }));
+  return table(display, headings, styled);
 }
 
 const HOW: Record<Repair["manifest"]["verb"], string> = {
@@ -32,20 +61,24 @@ const HOW: Record<Repair["manifest"]["verb"], string> = {
     "is set to, and makes a mutable one. Run it as the cluster's creator or through an access entry: a mapped identity loses its access halfway.",
 };
 
+export function repairCommands({ select, manifest }: Repair, file: string): string[] {
+  return [select, `${manifest.command} -f ${shellWord(file)}`];
+}
+
 function repairText(diagnosis: Diagnosis, { file, written }: Delivery): Part[] {
-  const { repair, cluster, health, doubts } = diagnosis;
+  const { repair, cluster, health, missing } = diagnosis;
   if (!repair) {
     if (health !== "faulty") return [];
     return [
-      doubts.length > 0
+      missing.length > 0
         ? "No manifest can be trusted while evidence is missing."
         : "No manifest can repair this.",
     ];
   }
   if (written !== diagnosis || file === undefined)
     return ["Run doctor with `--repair FILE` for a manifest that restores the entries."];
-  const { manifest, select, restored, setAside, leavesFaults } = repair;
-  const commands = block([select, `${manifest.command} -f ${shellWord(file)}`]);
+  const { manifest, restored, setAside, leavesFaults } = repair;
+  const commands = block(repairCommands(repair, file));
   return [
     say`${quoted(file)} keeps what is live and restores ${restored} ${restored === 1 ? "entry" : "entries"}. It is for ${cluster} alone. Read it, point kubectl at that
       cluster, and apply it:${commands}`,
@@ -63,7 +96,7 @@ function repairText(diagnosis: Diagnosis, { file, written }: Delivery): Part[] {
 }
 
 function clusterBlocks(display: Display, diagnosis: Diagnosis, delivery: Delivery): string[][] {
-  const { cluster, mode, rows, unread, faults, causes, doubts, fix, notes, health } = diagnosis;
+  const { cluster, mode, rows, missing, wayIn, faults, causes, warnings, fix, notes, health } = diagnosis;
   const section = (title: string, parts: readonly (Part | undefined)[]) => {
     const lines = parts.flatMap((part) => (part === undefined ? [] : paragraph(display, String(part))));
     return lines.length > 0 ? [paint(display, "bold", title), ...lines] : [];
@@ -71,15 +104,15 @@ function clusterBlocks(display: Display, diagnosis: Diagnosis, delivery: Deliver
   return [
     [
       paint(display, "bold", `${String(capitalise(cluster))}${mode ? `, in mode ${mode}` : ""}`),
-      ...(rows.length > 0 ? table(display, rows) : []),
+      ...(rows.length > 0 ? principalTable(display, rows) : []),
     ],
-    section("Not read", [unread && `The cluster cannot be read: ${unread.cause}. ${unread.cure}`]),
-    section("If you are locked out", [unread?.wayIn]),
-    section("Cut off now", faults),
+    section("Broken now", faults),
     section("Likely cause", causes),
-    section("Missing evidence", doubts),
+    section("Missing evidence", missing.map(({ cause, cure }) => say`${cause} ${cure}`)),
+    section("If you are locked out", [wayIn]),
     section("Repair", repairText(diagnosis, delivery)),
-    section(health === "healthy" ? "Before the next update, in the program" : "In the program", [fix]),
+    section("Warnings", warnings),
+    section(health === "healthy" ? "Before the next update" : "What to change", [fix]),
     section("Notes", notes),
   ];
 }
@@ -94,7 +127,8 @@ function verdictOf(display: Display, diagnoses: readonly Diagnosis[], stack: str
   if (unjudged) return `${paint(display, "yellow", "Could not judge:")} ${unjudged}.`;
   if (diagnoses.length === 0)
     return `There is no EKS cluster in ${stack ? quote(stack) : "this stack"}. Choose another with \`-- --stack NAME\`.`;
-  return `${paint(display, "green", "Healthy:")} no one is cut off from ${String(list(named("healthy")))}.`;
+  const extent = diagnoses.some(({ accepted }) => accepted.length > 0) ? ", as far as could be read" : "";
+  return `${paint(display, "green", "Healthy:")} no one is cut off from ${String(list(named("healthy")))}${extent}.`;
 }
 
 function unwrittenText(diagnoses: readonly Diagnosis[], { file, written }: Delivery): string[] {

@@ -2,6 +2,7 @@
 const os = require("node:os");
 const { parseArgs } = require("node:util");
 const { benchAudit } = require("./audit");
+const { benchAuditLive } = require("./audit-live");
 const { benchAws } = require("./aws");
 const { benchCheck } = require("./check");
 const { benchGate } = require("./gate");
@@ -20,6 +21,7 @@ const PARTS = {
   scaling: benchScaling,
   check: benchCheck,
   audit: benchAudit,
+  "audit-live": benchAuditLive,
   "side-by-side": benchSideBySide,
 };
 

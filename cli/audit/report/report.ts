@@ -20,6 +20,8 @@ export interface AuditReport extends Pick<Report, "version" | "tool" | "verdict"
 export interface StackOnCluster {
   /** The stack's report on this cluster alone. */
   readonly report: Report;
+  /** What --live could not read. The cluster's first stack has it. */
+  readonly unread: Report["missing"];
 }
 
 export interface JudgedCluster {

@@ -20,9 +20,10 @@ export type Status = (typeof STATUSES)[number];
 
 export const HEADINGS = ["Status", "Cluster", "Mode", "Stacks", "Next step", "What to do"] as const;
 
-/** The warnings that mean that one ordinary edit cuts nodes off, the likeliest first. */
+/** The warnings that mean that one ordinary edit cuts someone off, the likeliest first. */
 const ONE_EDIT_AWAY = new Map([
   ["role-undeclared", "Declare the roles that EKS mapped"],
+  ["live-entry-removed", "Declare what was added by hand"],
   ["several-writers", "Write each key from one resource"],
   ["map-not-mutable", "Make aws-auth mutable"],
   ["role-shared", "Give each kind of node its own role"],
@@ -34,7 +35,8 @@ const REPAIRS = new Map([
   ["aws-auth-no-delete", "Restore aws-auth"],
   ["aws-auth-node-roles-mapped", "Give each node role a working entry"],
   ["aws-auth-shared-node-role", "Give Fargate its own role"],
-  ["aws-auth-admin-access", "Restore the required access"],
+  ["aws-auth-admin-access", "Restore or remove the broken access"],
+  ["aws-auth-live-entries", "Restore the declared accounts"],
 ]);
 
 const URGENCY = [...REPAIRS.keys(), ...ONE_EDIT_AWAY.keys()];
@@ -60,7 +62,7 @@ function urgencyOf(finding: ReportedFinding): number {
 /** By what was found, so that neither --strict nor an advisory level changes how a cluster stands. */
 function statusOf(open: readonly ReportedFinding[], { parts, isAmbiguous }: JudgedCluster): Status {
   if (open.some(({ warningId }) => warningId === undefined)) return "fault";
-  if (parts.some(({ report }) => report.missing.length > 0)) return "unknown";
+  if (parts.some(({ report, unread }) => report.missing.length + unread.length > 0)) return "unknown";
   if (open.some((finding) => ONE_EDIT_AWAY.has(kindOf(finding)))) return "at risk";
   if (isAmbiguous) return "unknown";
   return open.length > 0 ? "warning" : "ok";
@@ -71,8 +73,10 @@ function adviceOf(
   [first, ...rest]: readonly ReportedFinding[],
   cluster: JudgedCluster,
 ): string {
-  if (status === "unknown")
-    return cluster.isAmbiguous ? "Audit it with its own stacks only" : "Decrypt the state";
+  if (status === "unknown") {
+    if (cluster.isAmbiguous) return "Audit it with its own stacks only";
+    return cluster.parts.some(({ unread }) => unread.length > 0) ? "See why it is unreadable" : "Decrypt the state";
+  }
   if (!first)
     return cluster.isDeclared || cluster.mode === "API" ? "Nothing" : "Nothing; no stack declares aws-auth";
   const kind = kindOf(first);

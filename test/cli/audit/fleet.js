@@ -2,6 +2,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { assessFleet } = require("../../../dist/cli/audit/assemble");
+const { clusterReader } = require("../../../dist/cli/audit/live");
 const { readSettings } = require("../../../dist/cli/input/config");
 const { stackIn } = require("../../../dist/cli/audit/states");
 const r = require("../../support/resources");
@@ -33,14 +34,36 @@ function pool(role, { region, account = "111122223333", ...options } = {}) {
   return r.selfManaged(role, { outputs: { arn }, ...options });
 }
 
-/** Takes states, or resources by project. */
-async function audited(fleet, { config, strict = false } = {}) {
+/** Sources that answer for each cluster, by its name, with its `live`, `nodeClasses` and `account`. */
+function sourcesOf(clusters, asked) {
+  const nameIn = ({ kubeconfig }) => /--cluster-name","(\w+)/.exec(kubeconfig)?.[1] ?? kubeconfig;
+  const answer = (name, what, settings) => {
+    asked.push({ what, ...settings });
+    const given = clusters[name][what] ?? { state: "read", classes: [] };
+    return typeof given === "function" ? given(settings) : given;
+  };
+  return ({ settingsOf }) => ({
+    live: async (settings) => answer(nameIn(settings), "live", settings),
+    nodeClasses: async (settings) => answer(nameIn(settings), "nodeClasses", settings),
+    async account(query) {
+      const settings = query.provider && (await settingsOf(query.provider));
+      return { ...answer(query.clusterName, "account", { ...query, settings }), kubeconfig: query.clusterName };
+    },
+  });
+}
+
+/** Takes states, or resources by project. With `live` it is `--live`, and with `settingsOf` also `--all`. */
+async function audited(fleet, { config, strict = false, live, settingsOf, asked = [] } = {}) {
   const states = Array.isArray(fleet)
     ? fleet
     : Object.entries(fleet).map(([name, own]) => stateOf(name, own));
   const settings = await readSettings(config && path.join(folder, save("config.json", config)));
   const stacks = states.map((state, i) => stackIn(JSON.stringify(state), { file: `${i}.json` }));
-  return assessFleet(stacks, { settings, isStrict: strict });
+  const readCluster = live && clusterReader(sourcesOf(live, asked));
+  return assessFleet(
+    stacks.map((stack) => ({ ...stack, settingsOf })),
+    { settings, isStrict: strict, readCluster },
+  );
 }
 
 /** "platform node-roles-mapped", for each finding. */

@@ -1,5 +1,5 @@
 const r = require("../../support/resources");
-const { AUTO_MODE, MIXED, OPS, REFUSED, aws, diagnoses, entry, instance, live, roles } = require("./support");
+const { ACCEPTING, AUTO_MODE, MIXED, NO_AWS, OPS, REFUSED, aws, diagnoses, entry, instance, live, roles } = require("./support");
 
 const { ADMIN, EC2, FG, VIEWER, accessEntry, adminPolicy, fargate, managed } = r;
 
@@ -19,6 +19,9 @@ const api = (late, ...entries) => [
   REFUSED,
   aws("API", entries),
 ];
+/** The same, with what IAM says of the role "ops". */
+const withRole = (given, role) => given.with(2, { ...given[2], roles: [{ name: "ops", ...role }] });
+const remade = (given, createdAt) => withRole(given, { arn: r.arnOf("ops"), createdAt });
 /** A cluster in mixed mode whose live map is the declared one. */
 const mixed = (mapping, ...entries) => [
   { mode: MIXED, roles: [EC2("nodes"), mapping] },
@@ -38,7 +41,7 @@ describe("a diagnosis of a cluster that takes access entries", () => {
       [],
     ],
     "in mixed mode, assumes a managed group's access entry while AWS is unread": [
-      [{ mode: MIXED, late: managed("batch") }, roles(EC2("nodes"))],
+      [{ mode: MIXED, late: managed("batch") }, roles(EC2("nodes")), NO_AWS, ACCEPTING],
       [],
     ],
     "in mixed mode, restores a managed role that AWS shows no entry for": [
@@ -90,13 +93,14 @@ describe("a diagnosis of a cluster that takes access entries", () => {
       ["pods"],
       [EC2("nodes"), FG("pods")],
     ],
-    "in mixed mode, asks no mapping of a Fargate role whose pods are not seen": [
+    "in mixed mode, restores the declared mapping of a Fargate role that has no pods yet": [
       [
         { mode: MIXED, roles: [EC2("nodes"), FG("pods")] },
         roles(EC2("nodes")),
         aws(MIXED, [entry("pods", "FARGATE_LINUX")]),
       ],
-      [],
+      ["pods"],
+      [EC2("nodes"), FG("pods")],
     ],
     "in mixed mode, maps no node role that has an access entry": [
       [
@@ -108,7 +112,7 @@ describe("a diagnosis of a cluster that takes access entries", () => {
       OPS.roles,
     ],
     "in mixed mode, maps a managed role whose access entry is only assumed": [
-      [{ mode: MIXED, late: managed("batch") }, roles()],
+      [{ mode: MIXED, late: managed("batch") }, roles(), NO_AWS, ACCEPTING],
       ["nodes"],
       [EC2("nodes"), EC2("batch")],
     ],
@@ -136,11 +140,21 @@ describe("a diagnosis of a cluster that takes access entries", () => {
       mixed(ADMIN("ops"), holding(VIEW_POLICY)),
       ["ops"],
     ],
-    "in mixed mode, passes an administrator whose entry has a group": [
-      mixed(ADMIN("ops"), grouped("admins")),
-      [],
+    "in mixed mode, finds an administrator whose entry has only a group": [
+      mixed(ADMIN("ops"), grouped("viewers")),
+      ["ops"],
     ],
-    "in mixed mode, passes a viewer whose entry may view": [mixed(VIEWER("ops"), holding(VIEW_POLICY)), []],
+    "in mixed mode, passes a viewer whose entry has its group": [mixed(VIEWER("ops"), grouped("viewers")), []],
+    "in mixed mode, finds a viewer whose entry has a policy in place of its group": [mixed(VIEWER("ops"), holding(VIEW_POLICY)), ["ops"]],
+    "in mixed mode, lets the stack show a demotion where AWS need not be read": [
+      [{ ...OPS, mode: MIXED, late: accessEntry("ops") }, roles(...OPS.roles), NO_AWS, ACCEPTING],
+      ["ops"],
+    ],
+    "in API mode, presumes no missing entry where AWS need not be read": [[{ mode: "API" }, REFUSED, NO_AWS, ACCEPTING], []],
+    "finds a person's entry that is older than its role": [remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 1000 }), 9000), ["ops"]],
+    "passes an entry that is newer than its role": [remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 9000 }), 1000), []],
+    "finds a declared entry whose role is gone": [withRole(api(ADMIN_ENTRY, holding(r.ADMIN_POLICY)), {}), ["ops"]],
+    "finds an entry that no program declares, and whose role is gone": [withRole(api([], holding()), {}), ["ops"]],
     "in mixed mode, finds a viewer behind a bare entry": [mixed(VIEWER("ops"), holding()), ["ops"]],
     "in mixed mode, finds a declared access entry that AWS lacks": [
       [{ mode: MIXED, late: ADMIN_ENTRY }, roles(EC2("nodes")), aws(MIXED)],

@@ -86,7 +86,7 @@ describe("a diagnosis in CONFIG_MAP mode", () => {
     ],
 
     "leaves out an exempt role that the stack knows by name alone": [
-      [{ late: r.selfManaged("batch") }, roles(EC2("nodes")), NO_AWS, exempting({ arn: arnOf("batch") })],
+      [{ late: r.selfManaged("batch") }, roles(EC2("nodes")), running(), exempting({ arn: arnOf("batch") })],
       [],
     ],
     "ignores an exemption that has expired": [
@@ -150,7 +150,7 @@ describe("a diagnosis in CONFIG_MAP mode", () => {
       [
         {},
         roles(EC2("nodes"), EC2("rack")),
-        NO_AWS,
+        running(),
         { "aws-auth-node-roles-mapped": { externalNodeRoles: [{ arn: arnOf("rack"), kind: "hybrid" }] } },
       ],
       ["rack"],

@@ -1,6 +1,8 @@
 const r = require("../../support/resources");
 const {
+  ACCEPTING,
   MIXED,
+  NO_AWS,
   aws,
   entry,
   instance,
@@ -24,16 +26,11 @@ const at = (server) => ({ ...roles(...NODES), server });
 describe("the notes of a diagnosis", () => {
   reports("notes", /^Notes/, {
     "are none where everything was read": [[{}, roles(...NODES), SEEN], "healthy"],
-    "say that outside nodes are unseen without AWS": [[{}, roles(...NODES)], "healthy", /so nodes outside/],
-    "say that access entries are unseen too in mixed mode": [
-      [{ mode: MIXED }, roles(...NODES)],
-      "healthy",
-      /nodes and access entries/,
-    ],
+    "say what was not read at an accepted risk": [[{}, roles(...NODES), NO_AWS, ACCEPTING], "healthy", /AWS.*cannot be read.*accepts that/],
     "say which server kubectl read, where the stack names no cluster": [
-      [NAMELESS, at("https://eks.example.com")],
+      [NAMELESS, at("https://eks.example.com"), NO_AWS, ACCEPTING],
       "healthy",
-      /which cluster to ask[^]*eks\.example\.com/,
+      /kubectl read https:..eks\.example\.com/,
     ],
     "leave the server out where the stack shows it": [[{}, at(r.endpointOf("shop")), SEEN], "healthy"],
     "name the nodes whose role cannot be traced": [
@@ -98,11 +95,6 @@ describe("the notes of a diagnosis", () => {
       "healthy",
       /under "mapRoles.before-repair", "mapUsers.before-repair-12"\./,
     ],
-    "name the live items that the cluster drops or misreads": [
-      [{}, roles(...NODES, { username: "lost" }, { ...VIEWER("dev"), groups: "viewers" }), SEEN],
-      "healthy",
-      /item 2[^]*item 3/,
-    ],
     "name the one key that an earlier repair set aside": [
       [{}, live({ mapRoles: NODES, "mapRoles.before-repair": "a" }), SEEN],
       "healthy",
@@ -119,15 +111,30 @@ describe("the notes of a diagnosis", () => {
   });
 });
 
+describe("a live map with items that the cluster drops or misreads", () => {
+  reports("items", /^(Broken|What to change)/, {
+    "is a fault that names each": [
+      [{}, roles(...NODES, { username: "lost" }, { ...VIEWER("dev"), groups: "viewers" }), SEEN],
+      "faulty",
+      /item 2[^]*item 3/,
+    ],
+  });
+});
+
 describe("a diagnosis with missing evidence", () => {
   const SEALED = {
     "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270",
     ciphertext: "AAAA",
   };
   reports("doubts", /./, {
-    "gives no verdict on a map that the authenticator might read in another way": [
+    "is not healthy while AWS is unread": [[{}, roles(...NODES), NO_AWS], "unknown", /throttling.*account-unreadable[^]*Could not judge/],
+    "is not healthy while the node classes are unread": [[{}, { ...roles(...NODES), nodeClasses: NO_AWS }], "unknown", /node classes cannot be read/],
+    "writes no repair while AWS may show another role": [[{}, roles(), NO_AWS], "faulty", /No manifest can be trusted/],
+    "calls no one cut off whom an unread access entry may admit": [[{ mode: MIXED, roles: [...NODES, ADMIN("ops")] }, roles(...NODES), NO_AWS], "unknown", /unknown +\S+role.ops/],
+    "says how far a verdict goes whose risk is accepted": [[{}, roles(...NODES), NO_AWS, ACCEPTING], "healthy", /as far as could be read/],
+    "writes no repair of a map that the authenticator might read in another way": [
       [{}, live({ mapRoles: UNSURE }), SEEN],
-      "unknown",
+      "faulty",
       /no telling how the cluster reads the live mapRoles/,
     ],
     "gives no verdict where a declared key is a sealed secret": [
@@ -135,7 +142,7 @@ describe("a diagnosis with missing evidence", () => {
       "unknown",
       /mapUsers that the program declares cannot be read/,
     ],
-    "reports a fault, but neither a repair nor a change to the program": [
+    "reports a fault, but no repair": [
       [{}, live({ mapRoles: [ADMIN("guest")], mapUsers: "- userarn: .inf" }), SEEN],
       "faulty",
       /No manifest can be trusted/,

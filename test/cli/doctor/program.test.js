@@ -1,6 +1,7 @@
 const r = require("../../support/resources");
 const {
   ABSENT,
+  ACCEPTING,
   AUTO_MODE,
   MIXED,
   NO_AWS,
@@ -19,9 +20,15 @@ const { EC2, MANAGER, USER, VIEWER, accessEntry, dataOf, fargate, managed } = r;
 
 const NODES = [EC2("nodes")];
 const GUEST = [...NODES, VIEWER("guest")];
-const PROGRAM = /in the program$/i;
+const PROGRAM = /^(What to change|Before the next update)/;
 const FROZEN = { provider: { enableConfigMapMutable: undefined } };
 const secretly = (entries) => ({ data: { mapRoles: r.secret(JSON.stringify(entries)) } });
+/** The declared map, with keys that kubectl has added. */
+function byKubectl(keys) {
+  const fields = Object.fromEntries(Object.keys(keys).map((key) => [`f:${key}`, {}]));
+  const managedFields = [{ manager: "kubectl-patch", operation: "Update", fieldsV1: { "f:data": fields } }];
+  return live({ mapRoles: NODES, ...keys }, { metadata: { managedFields } });
+}
 const besideMap = (data) => r.awsAuth(dataOf(data), { name: "extra", patch: true, provider: r.provider() });
 
 describe("what a diagnosis asks the program to declare", () => {
@@ -30,7 +37,7 @@ describe("what a diagnosis asks the program to declare", () => {
     "is EKS's entries and those added by hand, on a mutable map": [
       [{ ...FROZEN, library: true, late: fargate("pods") }, roles(VIEWER("guest"))],
       "faulty",
-      /roleMappings[^]*role\/pods[^]*role\/guest[^]*enableConfigMapMutable/,
+      /enableConfigMapMutable[^]*roleMappings[^]*role\/pods[^]*role\/guest/,
     ],
     "is no entry where ignoreChanges keeps the live ones": [
       [{ map: { ignoreChanges: ["data.mapRoles"] } }, roles(VIEWER("guest"))],
@@ -42,7 +49,7 @@ describe("what a diagnosis asks the program to declare", () => {
       /deployers/,
     ],
     "is a live user, though the map declares no mapUsers": [
-      [{}, live({ mapRoles: NODES, mapUsers: [USER("ci")] })],
+      [{}, byKubectl({ mapUsers: [USER("ci")] })],
       "healthy",
       /user\/ci/,
     ],
@@ -62,13 +69,10 @@ describe("what a diagnosis asks the program to declare", () => {
       [{ mode: MIXED }, roles(...GUEST), aws(MIXED, [entry("guest", "STANDARD", { groups: ["viewers"] })])],
       "healthy",
     ],
-    "is the live accounts and other keys, but not what a repair set aside": [
-      [
-        {},
-        live({ mapRoles: NODES, mapAccounts: ["444455556666"], note: "a", "mapRoles.before-repair": "b" }),
-      ],
+    "is the accounts that kubectl added": [
+      [{}, byKubectl({ mapAccounts: ["444455556666"] })],
       "healthy",
-      /"mapAccounts", "note" in/,
+      /into mapAccounts/,
     ],
     "is a live account beside those that it has": [
       [
@@ -76,7 +80,7 @@ describe("what a diagnosis asks the program to declare", () => {
         live({ mapRoles: NODES, mapAccounts: ["444455556666", "777788889999"] }),
       ],
       "healthy",
-      /"mapAccounts" in/,
+      /into mapAccounts/,
     ],
     "is no mapping for Auto Mode nodes, which cannot use one": [
       [{ mode: MIXED, cluster: AUTO_MODE }, roles(...NODES, EC2("auto")), aws(MIXED)],
@@ -103,10 +107,10 @@ describe("what a diagnosis asks the program to declare", () => {
       "faulty",
       /system:nodes/,
     ],
-    "is a copy of the repaired entry, where a secret one is wrong": [
+    "is a working entry without its ARN, where a secret one is wrong": [
       [secretly([{ ...EC2("nodes"), groups: [] }]), roles()],
       "faulty",
-      /Copy the entry/,
+      /rolearn: ROLE_ARN/,
     ],
     "is a list that the cluster can read": [
       [{ roles: [...NODES, { username: "lost" }] }, roles(...NODES)],
@@ -149,7 +153,7 @@ describe("what a diagnosis asks so that the next update can write the map", () =
   reports("take-over", PROGRAM, {
     "is a mutable map after a repair": [[FROZEN, roles()], "faulty", /enableConfigMapMutable/],
     "is a mutable map before an edit": [[FROZEN, roles(...GUEST)], "healthy", /enableConfigMapMutable/],
-    "is no mutable map where nothing is to be written": [[FROZEN, roles(...NODES)], "healthy"],
+    "is a mutable map wherever the pack warns of it": [[FROZEN, roles(...NODES)], "healthy", /enableConfigMapMutable/],
     "is force on a patch whose key kubectl repairs": [[PATCH, roles()], "faulty", /patchForce/],
     "is no force on a patch that has it": [[{ map: { patch: true } }, roles()], "faulty"],
     "is no force on a ConfigMap whose key kubectl repairs": [
@@ -206,7 +210,7 @@ describe("what a diagnosis asks so that the next update can write the map", () =
 
 describe("the cure for a fault that no map can end", () => {
   const STANDARD = aws(MIXED, [entry("nodes", "STANDARD")]);
-  reports("cures", /^(Repair|In the program)/, {
+  reports("cures", /^(Repair|What to change)/, {
     "is a role of its own for Fargate": [
       [{ late: fargate("nodes") }, roles(...NODES)],
       "faulty",
@@ -225,7 +229,7 @@ describe("the cure for a fault that no map can end", () => {
     "is to delete an access entry whose type is wrong only in AWS, and then to refresh": [
       [{ mode: MIXED, late: accessEntry("nodes", "EC2_LINUX") }, roles(...NODES), STANDARD],
       "faulty",
-      /delete-access-entry[^]*Then run `pulumi up --refresh`/,
+      /delete-access-entry[^]*Run `pulumi up --refresh`/,
     ],
     "is a refresh where AWS lacks a declared policy": [
       [
@@ -241,10 +245,10 @@ describe("the cure for a fault that no map can end", () => {
       "faulty",
       /delete-access-entry[^]*EC2_LINUX/,
     ],
-    "is to remove a declared access entry of the wrong type first": [
+    "is the right type for a declared access entry": [
       [{ mode: MIXED, late: accessEntry("nodes", "STANDARD") }, roles(...NODES), STANDARD],
       "faulty",
-      /Remove .*nodes-access[^]*EC2_LINUX/,
+      /EC2_LINUX.*nodes-access/,
     ],
     "is a refresh where AWS lacks a declared access entry": [
       [{ mode: MIXED, late: accessEntry("ops") }, roles(...NODES), aws(MIXED)],
@@ -252,9 +256,9 @@ describe("the cure for a fault that no map can end", () => {
       /pulumi up --refresh/,
     ],
     "is no refresh where only the state shows a bare access entry": [
-      [{ ...OPS, mode: MIXED, late: accessEntry("ops") }, roles(...OPS.roles)],
+      [{ ...OPS, mode: MIXED, late: accessEntry("ops") }, roles(...OPS.roles), NO_AWS, ACCEPTING],
       "faulty",
-      /the policy or groups that it needs/,
+      /AmazonEKSClusterAdminPolicy/,
     ],
     "is no refresh where the program itself declares a bare access entry": [
       [
@@ -263,7 +267,7 @@ describe("the cure for a fault that no map can end", () => {
         aws(MIXED, [entry("ops", "STANDARD")]),
       ],
       "faulty",
-      /the policy or groups that it needs/,
+      /AmazonEKSClusterAdminPolicy/,
     ],
     "is an access entry for nodes in API mode": [
       [{ mode: "API" }, REFUSED, aws("API")],
@@ -278,7 +282,7 @@ describe("the cure for a fault that no map can end", () => {
     "is more rights on an access entry that hides a mapping": [
       [{ ...OPS, mode: MIXED }, roles(...OPS.roles), aws(MIXED, [entry("ops", "STANDARD")])],
       "faulty",
-      /the policy or groups that it needs/,
+      /AmazonEKSClusterAdminPolicy/,
     ],
     "is a mapping for a required principal": [
       [{}, roles(...NODES), NO_AWS, requiring("ops")],

@@ -58,7 +58,7 @@ describe("the repair file", () => {
     it(name, async () => {
       const diagnosis = await diagnosed(settings, map, running());
       const { repair, manifest } = diagnosis;
-      assertText(name, `${printed(diagnosis, /^(Cluster|Cut off|Repair)/)}\n\n${repair.manifest.text}`);
+      assertText(name, `${printed(diagnosis, /^(Cluster|Broken|Repair)/)}\n\n${repair.manifest.text}`);
       assert.deepEqual([repair.manifest.verb, manifest.metadata.uid], [verb, uid]);
     });
   }
@@ -138,7 +138,7 @@ describe("a repair", () => {
   it("leaves alone an unparsable key from which no known entry is missing", async () => {
     const { health, repair, faults } = await diagnosed({}, live({ mapRoles: NODES, mapUsers: "a: [" }));
     assert.deepEqual([health, repair], ["faulty", undefined]);
-    assert.match(String(faults), /loads nothing from the live mapUsers/);
+    assert.match(String(faults), /lose all of mapUsers/);
   });
 });
 

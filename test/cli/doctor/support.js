@@ -5,6 +5,7 @@ const yaml = require("js-yaml");
 const { diagnosisText } = require("../../../dist/cli/doctor/text");
 const { Configuration } = require("../../../dist/policies/config/configuration");
 const { parseSettings } = require("../../../dist/cli/input/config/settings");
+const { forDoctor } = require("../../../dist/cli/doctor/command");
 const { diagnose } = require("../../../dist/cli/doctor/diagnosis");
 const { Pipeline } = require("../../../dist/policies/pipeline/pipeline");
 const { readResources } = require("../../../dist/policies/evidence/state/state");
@@ -16,8 +17,9 @@ const { transcriptIn } = require("../../support/transcript");
 const MIXED = "API_AND_CONFIG_MAP";
 const OPS = { roles: [EC2("nodes"), ADMIN("ops")] };
 const unreadable = (cause, cure, reason) => ({ state: "unreadable", failure: { cause, cure, reason } });
-const NO_AWS = unreadable("there is no AWS CLI", "Install it.");
+const NO_AWS = unreadable("AWS is throttling", "Try again.");
 const REFUSED = unreadable("the cluster does not admit this identity", "Check it.", "refused");
+const ACCEPTING = { "aws-auth-hazards": { silence: ["account-unreadable"] } };
 const ABSENT = { state: "absent" };
 
 function live(keys, { metadata, ...rest } = {}) {
@@ -38,6 +40,7 @@ const writtenBy = (managers, mapRoles) => live({ mapRoles }, { metadata: ownedBy
 
 const aws = (mode, accessEntries = [], nodes = []) => ({
   state: "read",
+  arn: "arn:aws:eks:us-west-2:111122223333:cluster/shop",
   mode,
   accessEntries,
   nodes,
@@ -58,12 +61,14 @@ const AUTO_MODE = { inputs: { computeConfig: { enabled: true, nodeRoleArn: arnOf
 const requiring = (name) => ({ "aws-auth-admin-access": { requiredPrincipals: [arnOf(name)] } });
 const withPath = (item) => ({ ...item, rolearn: item.rolearn.replace("role/", "role/eks/") });
 
-/** `settings` are those of the usual stack, or a list of resources. */
-async function diagnosed(settings, map, account = NO_AWS, config = {}) {
-  const configuration = new Configuration(parseSettings(JSON.stringify(config)).options, ["infra", "prod"]);
+/** `settings` are those of the usual stack, or a list of resources. By default AWS shows nothing beyond that. */
+async function diagnosed(settings, map, account = aws(settings.mode ?? "CONFIG_MAP"), config = {}) {
+  const { options } = forDoctor(parseSettings(JSON.stringify(config)));
+  const configuration = new Configuration(options, ["infra", "prod"]);
   const pipeline = new Pipeline({
     live: async () => map,
     account: async () => account,
+    nodeClasses: async () => map.nodeClasses ?? { state: "read", classes: [] },
     needs: everythingAbout,
   });
   const resources = readResources(Array.isArray(settings) ? settings : stack(settings));
@@ -106,7 +111,7 @@ function diagnoses(name, cases) {
     it(title, async () => {
       const diagnosis = await diagnosed(...given);
       const { health, manifest, fix } = diagnosis;
-      assertText(title, printed(diagnosis, /^(Cluster|Cut off)/));
+      assertText(title, printed(diagnosis, /^(Cluster|Broken)/));
       assert.deepEqual([health, diagnosis.cutOff], [cutOff.length > 0 ? "faulty" : "healthy", cutOff]);
       assert.deepEqual(manifest && yaml.load(manifest.data.mapRoles), repaired);
       if (repaired) assert.equal((await diagnosed(...given.with(1, live(manifest.data)))).health, "healthy");
@@ -116,7 +121,7 @@ function diagnoses(name, cases) {
 }
 
 module.exports = {
-  ...{ ABSENT, AUTO_MODE, MIXED, NO_AWS, OPS, REFUSED },
+  ...{ ABSENT, ACCEPTING, AUTO_MODE, MIXED, NO_AWS, OPS, REFUSED },
   ...{ aws, entry, instance, live, ownedBy, requiring, roles, running, unreadable, withPath, writtenBy },
   ...{ diagnosed, diagnoses, printed, reports, transcript },
 };

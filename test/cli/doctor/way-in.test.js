@@ -12,10 +12,10 @@ const named = (name) =>
 
 describe("a cluster that cannot be read", () => {
   reports("way-in", /./, {
-    "gets the way in for CONFIG_MAP mode, as far as the stack shows it": [
-      [{}, REFUSED],
+    "gets no change of mode while the login is in doubt": [
+      [{}, REFUSED, NO_AWS],
       "unknown",
-      /as far as the stack shows[^]*update-cluster-config/,
+      /^(?![^]*update-cluster-config)[^]*get-caller-identity/,
     ],
     "gets the way in for the CONFIG_MAP mode that AWS shows": [
       [{}, REFUSED, running()],
@@ -28,17 +28,17 @@ describe("a cluster that cannot be read", () => {
       /only while it has an access entry/,
     ],
     "needs AWS in API mode": [
-      [{ mode: "API" }, roles(EC2("nodes"))],
+      [{ mode: "API" }, roles(EC2("nodes")), NO_AWS],
       "unknown",
-      /only AWS shows its access entries/,
+      /AWS, which shows.*cannot be read/,
     ],
   });
 
   it("promises the creator's rights, and a change of mode, only in CONFIG_MAP mode", async () => {
     for (const mode of ["CONFIG_MAP", MIXED]) {
-      const { health, unread } = await diagnosed({ mode }, REFUSED);
+      const { health, wayIn } = await diagnosed({ mode }, REFUSED);
       const promises = [/whatever aws-auth says/, /update-cluster-config/].map((words) =>
-        words.test(unread.wayIn),
+        words.test(wayIn),
       );
       assert.deepEqual([health, ...promises], ["unknown", mode === "CONFIG_MAP", mode === "CONFIG_MAP"]);
     }
@@ -50,15 +50,12 @@ describe("a cluster that cannot be read", () => {
       [{}, unreadable("kubectl is not on PATH", "Install kubectl.")],
       [{ mode: "API" }, REFUSED, unreadable("AWS denied it", "Allow it.", "refused")],
     ])
-      assert.equal((await diagnosed(...given)).unread.wayIn, undefined);
+      assert.equal((await diagnosed(...given)).wayIn, undefined);
   });
 
   it("needs AWS where the stack has no provider for it", async () => {
-    const { unread } = await diagnosed([r.cluster(), ...r.selfManaged("nodes")], roles(), NO_AWS);
-    assert.deepEqual(
-      [unread.cause, unread.cure],
-      ["the stack has no Kubernetes provider for it, and there is no AWS CLI", "Install it."],
-    );
+    const { missing } = await diagnosed([r.cluster(), ...r.selfManaged("nodes")], roles(), NO_AWS);
+    assert.match(missing.map(({ cause }) => cause).join("\n"), /throttling.\n.*there is no kubeconfig/);
   });
 });
 
@@ -75,14 +72,14 @@ describe("a command in the way in", () => {
   };
   for (const [name, [settings, flags]] of Object.entries(COMMANDS)) {
     it(name, async () => {
-      const wayIn = String((await diagnosed(settings, REFUSED)).unread.wayIn);
+      const wayIn = String((await diagnosed(settings, REFUSED)).wayIn);
       assert.equal(/update-kubeconfig (.*)/.exec(wayIn)[1], flags);
     });
   }
 
   it("takes the policy from the cluster's partition, and from `aws` if nothing shows one", async () => {
     const partitionOf = async (settings) =>
-      /--policy-arn arn:(.*?):/.exec((await diagnosed(settings, REFUSED)).unread.wayIn)[1];
+      /--policy-arn arn:(.*?):/.exec((await diagnosed(settings, REFUSED)).wayIn)[1];
     assert.equal(await partitionOf(outputs("arn:aws-cn:eks:cn-north-1:111122223333:cluster/shop")), "aws-cn");
     assert.equal(await partitionOf({ cluster: false }), "aws");
   });
