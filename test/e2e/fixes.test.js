@@ -114,13 +114,12 @@ describe("following the fixes of an eks.Cluster", function () {
     assert.deepEqual(access.get(windows).groups, windowsEntry().groups.toSorted());
   });
 
-  it("sets clusterIdentifier and retainOnDelete through transforms", async () => {
-    const found = await fixes({ serverName: "kubernetes" });
-    await run(pasting(...found("clusterIdentifier"), ...found("retainOnDelete")));
+  it("lets go of the map through a transform", async () => {
+    await stack().addCluster("other");
+    const found = await fixes({ kubeconfig: stack().kubeconfig("other") });
+    await stack().eks.deleteCluster("other");
+    await run(pasting(...found("retainOnDelete")));
     const { resources } = (await stack().exportState()).deployment;
-    const named = (name) => resources.find((resource) => nameOf(resource) === name);
-    assert.equal(named("shop-nodeAccess").retainOnDelete, true);
-    assert.equal(named("shop-eks-k8s").inputs.clusterIdentifier, stack().eks.find().name);
-    await run({ serverName: "kubernetes" });
+    assert.equal(resources.find((resource) => nameOf(resource) === "shop-nodeAccess").retainOnDelete, true);
   });
 });

@@ -38,7 +38,8 @@ export type Option =
 /** What a transform does, and to which of a component's children. A name's start may differ between stacks. */
 export interface Transform {
   readonly child: { readonly type: string } | { readonly nameEnd: string };
-  readonly input?: readonly [string, string];
+  /** Sets a Kubernetes provider's `clusterIdentifier` to the server in its kubeconfig, which is JSON. */
+  readonly identifiesCluster?: boolean;
   /** Appended to the text of `data.mapRoles`. */
   readonly mapRoles?: Template;
   readonly option?: Option;

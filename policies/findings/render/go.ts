@@ -18,9 +18,11 @@ import {
 } from "./code";
 
 const TAKEN =
-  /^(aws|awseks|eks|iam|k8s|pulumi|args|context|ctx|err|strings|case|default|func|go|import|interface|map|package|range|select|string|switch|type|var)$/;
+  /^(aws|awseks|eks|iam|k8s|pulumi|args|context|ctx|err|regexp|strings|case|default|func|go|import|interface|map|package|range|select|string|switch|type|var)$/;
 const LESS_PATH =
   '.ApplyT(func(arn string) string { return arn[:strings.Index(arn, "/")] + arn[strings.LastIndex(arn, "/"):] }).(pulumi.StringOutput)';
+const SERVER =
+  'pulumi.Sprintf("%s", args.Props["kubeconfig"]).ApplyT(regexp.MustCompile(`https://[^"]+`).FindString)';
 
 /** Three packages are called eks, so two of them get another name. */
 const PACKAGES = [
@@ -131,8 +133,8 @@ function resource({ type, name, fields, options, isKept }: NewResource): string[
   return [...lines, "    return err", "}"];
 }
 
-function statementsOf({ input, mapRoles, option: given }: Transform): string[] {
-  const lines = input ? [`args.Props[${stringLiteral(input[0])}] = ${print(input[1]).join("")}`] : [];
+function statementsOf({ identifiesCluster, mapRoles, option: given }: Transform): string[] {
+  const lines = identifiesCluster ? [`args.Props["clusterIdentifier"] = ${SERVER}`] : [];
   if (mapRoles) {
     const both = `pulumi.All(args.Props["data"], ${sprintf(mapRoles)})`;
     const body = [

@@ -34,28 +34,29 @@ function aliasOf(resource: ResourceRef, urn: string): Alias {
 
 const SAME_CLUSTER =
   "If it is the same cluster, as when its CA is rotated, take two runs without `--refresh`.";
-const IDENTIFIER = "same-cluster";
-const IF_REPLACED = "Change the value if the cluster is ever replaced.";
 
-/** The run that adds the identifier still compares kubeconfigs, so it must not see the new one. */
+/**
+ * The run that adds the identifier still compares kubeconfigs, so it must not see the new one. The identifier is
+ * the endpoint: under a constant one, a cluster that took this one's place would get no aws-auth.
+ */
 function identifyCluster(provider: ResourceRef, syntax: Syntax): Text {
   const { name } = parseUrn(provider.urn);
   if (/^default(_|$)/.test(name) || !provider.type.startsWith("pulumi:providers:")) {
-    return say`If it is the same cluster, run \`pulumi config set kubernetes:clusterIdentifier ${IDENTIFIER}\` and
-      deploy that with the old kubeconfig. Then change the kubeconfig. ${IF_REPLACED}`;
+    return say`${SAME_CLUSTER} First run \`pulumi config set kubernetes:clusterIdentifier ENDPOINT\` with the
+      cluster's endpoint, and deploy with the old kubeconfig. Then deploy the new one. Keep the two in step from then on.`;
   }
   const option: Option = { name: "ignoreChanges", value: ["kubeconfig"] };
   const maker = makerOf(provider);
   if (!maker) {
-    return say`${SAME_CLUSTER} First set \`clusterIdentifier\` to ${quoted(IDENTIFIER)} on the provider
-      ${quoted(name)}, give it the option ${literal(syntax.option(option))}, and deploy with no other change. Then take
-      that option out, and deploy again. ${IF_REPLACED}`;
+    return say`${SAME_CLUSTER} First set \`clusterIdentifier\` on the provider ${quoted(name)} to the cluster's endpoint,
+      from the same source as its kubeconfig. Give it the option ${literal(syntax.option(option))}, and deploy with no
+      other change. Then take that option out, and deploy again.`;
   }
   // An eks.Cluster makes a second provider, for the program's own objects.
-  const lasting = { child: { type: provider.type }, input: ["clusterIdentifier", IDENTIFIER] } as const;
+  const lasting = { child: { type: provider.type }, identifiesCluster: true };
   const code = (transform: Transform) => block(syntax.transform(transform), syntax.name);
   return say`${SAME_CLUSTER} First add this to the ${maker}'s options, and deploy with no other
-    change:${code({ ...lasting, option })}\nThen put this in its place, and deploy again:${code(lasting)}\n${IF_REPLACED}`;
+    change:${code({ ...lasting, option })}\nThen put this in its place, and deploy again:${code(lasting)}`;
 }
 
 export function setOption({ lead, resource, option }: FixOf<"set-option">, syntax: Syntax): Text {

@@ -16,6 +16,7 @@ import {
 
 const TAKEN = /^(aws|eks|k8s|pulumi|as|async|class|def|del|from|global|import|in|is|lambda|pass|with)$/;
 const LESS_PATH = '.apply(lambda arn: arn.split("/")[0] + "/" + arn.split("/")[-1])';
+const SERVER = 'pulumi.Output.json_loads(args.props["kubeconfig"])["clusters"][0]["cluster"]["server"]';
 
 const snakeCase = (name: string) => wordsOf(name).join("_");
 const variable = (name: string) => snakeCase(name) + (TAKEN.test(snakeCase(name)) ? "_resource" : "");
@@ -69,8 +70,8 @@ function resource({ type, name, fields, options, isKept }: NewResource): string[
 }
 
 /** A transform gets the inputs under the names that the engine uses. */
-function propsAfter({ input, mapRoles }: Transform): string {
-  if (input) return `{**args.props, ${input.map(stringLiteral).join(": ")}}`;
+function propsAfter({ identifiesCluster, mapRoles }: Transform): string {
+  if (identifiesCluster) return `{**args.props, "clusterIdentifier": ${SERVER}}`;
   if (!mapRoles) return "args.props";
   const longer = `pulumi.Output.concat(data["mapRoles"], ${mapRoles.flatMap(print).join(", ")})`;
   return `{**args.props, "data": pulumi.Output.from_input(args.props["data"]).apply(lambda data: {**data, "mapRoles": ${longer}})}`;

@@ -19,6 +19,7 @@ import {
 const TAKEN =
   /^(aws|eks|k8s|pulumi|class|default|delete|export|function|import|in|new|package|private|protected|public|static|super|switch|this|var)$/;
 const LESS_PATH = String.raw`.apply((arn) => arn.replace(/:role\/.*\//, ":role/"))`;
+const SERVER = "pulumi.jsonParse(props.kubeconfig).apply((config) => config.clusters[0].cluster.server)";
 
 const variable = (name: string) => camelCase(name) + (TAKEN.test(camelCase(name)) ? "Resource" : "");
 const keyOf = (key: string) => (/^[a-z]\w*$/i.test(key) ? key : stringLiteral(key));
@@ -64,8 +65,8 @@ function resource({ type, name, fields, options, isKept }: NewResource): string[
   return around(start, print({ fields }), end);
 }
 
-function propsAfter({ input, mapRoles }: Transform): string {
-  if (input) return `props: { ...props, ${input[0]}: ${stringLiteral(input[1])} }`;
+function propsAfter({ identifiesCluster, mapRoles }: Transform): string {
+  if (identifiesCluster) return `props: { ...props, clusterIdentifier: ${SERVER} }`;
   if (!mapRoles) return "props";
   const longer = `pulumi.concat(data.mapRoles, ${mapRoles.flatMap(print).join(", ")})`;
   return `props: { ...props, data: pulumi.all([props]).apply(([{ data }]) => ({ ...data, mapRoles: ${longer} })) }`;

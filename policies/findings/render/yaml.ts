@@ -55,12 +55,14 @@ function resource({ type, name, fields, options }: NewResource): string[] {
   return [...item({ fields: { type: token, properties: { fields } } }, name), ...indented(rest, "  ")];
 }
 
-function transform({ child, input, mapRoles, option: given }: Transform): string[] {
+function transform({ child, identifiesCluster, mapRoles, option: given }: Transform): string[] {
   const which =
     "type" in child ? `of type ${child.type}` : `whose name ends in ${stringLiteral(child.nameEnd)}`;
   return [
     `# A transform that, on each resource ${which},`,
-    ...(input ? ["# sets this input:", ...item(input[1], input[0])] : []),
+    ...(identifiesCluster
+      ? ["# sets the input clusterIdentifier to the server in the input kubeconfig"]
+      : []),
     ...(mapRoles ? ["# appends this to the text of data.mapRoles:", ...text(mapRoles)] : []),
     ...(given ? ["# adds this option:", option(given)] : []),
   ];

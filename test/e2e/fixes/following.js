@@ -50,12 +50,13 @@ async function land(stack, program, description, { retired } = {}) {
   const [before, { uid }] = [await accessOn(stack), await stack.liveMap()];
   stack.write(program, description);
   assertPassed(await stack.preview({ pack: true }));
-  assertPassed(await stack.up({ pack: true }));
+  const update = await stack.up({ pack: true });
+  assertPassed(update);
   const after = await accessOn(stack);
   for (const [arn, access] of before) {
     assert.deepEqual(after.get(arn), retired && arn.includes(`/${retired}-`) ? undefined : access, arn);
   }
-  assert.equal((await stack.liveMap()).uid, uid);
+  assert.equal((await stack.liveMap()).uid, uid, update.output);
   return after;
 }
 

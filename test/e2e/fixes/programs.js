@@ -45,18 +45,17 @@ function handWritten({ mode, roles, nodes, mappings, accessEntries = [], map = {
   );
 }
 
-/** `pasted` holds code for the eks.Cluster's options. With `serverName`, its provider seems to reach another cluster. */
-function withLibrary({ people = [], isMutable, pasted = [], serverName }) {
+/** `pasted` holds code for the eks.Cluster's options. With `kubeconfig`, its provider reaches another cluster. */
+function withLibrary({ people = [], isMutable, pasted = [], kubeconfig }) {
   const aws = require("@pulumi/aws");
   const eks = require("@pulumi/eks");
   const pulumi = require("@pulumi/pulumi");
   const windows = new aws.iam.Role("windows", { assumeRolePolicy: "{}" });
-  const transforms = pasted.flatMap((code) => eval(`({ ${code} })`).transforms);
-  const renamed = (text) => text.replace('"server":', `"tls-server-name":"${serverName}","server":`);
+  const transforms = pasted.flatMap(
+    (code) => new Function("pulumi", "windows", `return { ${code} }`)(pulumi, windows).transforms,
+  );
   const moveCluster = ({ name, props, opts }) =>
-    serverName && name === "shop-eks-k8s"
-      ? { props: { ...props, kubeconfig: pulumi.output(props.kubeconfig).apply(renamed) }, opts }
-      : undefined;
+    kubeconfig && name === "shop-eks-k8s" ? { props: { ...props, kubeconfig }, opts } : undefined;
   const cluster = new eks.Cluster(
     "shop",
     {

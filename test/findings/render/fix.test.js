@@ -227,7 +227,7 @@ const CASES = [
     "clusterIdentifier is configured for the default provider",
     option(provider("default_4_25_0"), "clusterIdentifier"),
     ["python"],
-    /kubernetes:clusterIdentifier same-cluster`/,
+    /kubernetes:clusterIdentifier ENDPOINT`/,
   ],
   ["a policy follows the program's entry", policy(COMPONENT, ref(ENTRY, "ops")), ONE, /ops\.principalArn/],
   [

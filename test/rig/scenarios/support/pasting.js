@@ -23,9 +23,9 @@ function pastedEntry(result, roleArn) {
   return yaml.load(snippetFor(result, roleArn, /\{ rolearn: .* \}/g));
 }
 
-/** The code in a rendered fix. */
+/** The first block of code in a rendered fix, or else the last thing that it quotes. */
 function codeIn({ spans }) {
-  return spans.find((span) => span.block).block.join("\n");
+  return spans.find((span) => span.block)?.block.join("\n") ?? spans.findLast((span) => span.literal).literal;
 }
 
 module.exports = { codeIn, pastedEntry, pastedRoleMapping };
