@@ -3,10 +3,11 @@ const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
-const { renderFix } = require("../../dist/policies/findings/render/fix");
+const { renderEdit } = require("../../dist/cli/migrate/render");
 const { temporaryFolder } = require("../rig/cleanup");
 const { run, runOrThrow } = require("../rig/processes");
 const { codeIn } = require("../rig/scenarios/support/pasting");
+const { runGoWith } = require("../rig/tools/go");
 const { programPackages } = require("../rig/tools/packages");
 const { pythonWithPulumi } = require("../rig/tools/python");
 const { DECLARED, SNIPPETS } = require("./fixes/snippets");
@@ -14,7 +15,7 @@ const { DECLARED, SNIPPETS } = require("./fixes/snippets");
 const TIMEOUT_MS = 20 * 60_000;
 
 const programOf = ({ fix, paste }, language) =>
-  `${DECLARED[language]}\n${paste[language](codeIn(renderFix(fix, language)))}\n`;
+  `${DECLARED[language]}\n${paste[language](codeIn(renderEdit(fix, language)))}\n`;
 
 describe("the TypeScript in fixes", function () {
   this.timeout(TIMEOUT_MS);
@@ -36,27 +37,58 @@ describe("the TypeScript in fixes", function () {
   });
 });
 
-describe("the Python in fixes, under Pulumi's mocks", function () {
-  this.timeout(TIMEOUT_MS);
-  let registered;
+/** `runAll` gives, for each of some programs, the resources that it registers. */
+function describeUnderMocks(title, language, runAll) {
+  describe(`the ${title} in fixes, under Pulumi's mocks`, function () {
+    this.timeout(TIMEOUT_MS);
+    const snippets = SNIPPETS.filter(({ paste }) => paste[language]);
+    let registered;
 
-  before(async () => {
-    const { python, packages } = await pythonWithPulumi();
-    const { stdout } = await runOrThrow(python, [path.join(__dirname, "fixes/mocks.py")], {
-      env: { PYTHONPATH: packages },
-      input: JSON.stringify(SNIPPETS.map((snippet) => programOf(snippet, "python"))),
-      timeoutMs: TIMEOUT_MS,
+    before(async () => {
+      registered = JSON.parse(await runAll(snippets.map((snippet) => programOf(snippet, language))));
     });
-    registered = JSON.parse(stdout.replace(/-access-[\da-f]{6}/g, "-access"));
+
+    for (const [i, { name, inputs }] of snippets.entries()) {
+      it(`registers ${name}`, () => {
+        const added = registered[i].filter((each) => !["batch-nodes", "prod", "us-east"].includes(each.name));
+        assert.deepEqual(
+          added.map((each) => each.inputs),
+          inputs,
+        );
+      });
+    }
   });
+}
 
-  for (const [i, { name, inputs }] of SNIPPETS.entries()) {
-    it(`registers ${name}`, () => {
-      const added = registered[i].filter((each) => !["batch-nodes", "prod", "us-east"].includes(each.name));
-      assert.deepEqual(
-        added.map((each) => each.inputs),
-        inputs,
-      );
-    });
-  }
+describeUnderMocks("Python", "python", async (programs) => {
+  const { python, packages } = await pythonWithPulumi();
+  const { stdout } = await runOrThrow(python, [path.join(__dirname, "fixes/mocks.py")], {
+    env: { PYTHONPATH: packages },
+    input: JSON.stringify(programs),
+    timeoutMs: TIMEOUT_MS,
+  });
+  return stdout;
+});
+
+const GO_START = `package main
+
+import (
+  "context"
+  "regexp"
+  "strings"
+
+  "github.com/pulumi/pulumi-aws/sdk/v7/go/aws"
+  awseks "github.com/pulumi/pulumi-aws/sdk/v7/go/aws/eks"
+  "github.com/pulumi/pulumi-aws/sdk/v7/go/aws/iam"
+  "github.com/pulumi/pulumi-eks/sdk/v4/go/eks"
+  "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+`;
+
+describeUnderMocks("Go", "go", (programs) => {
+  const functions = programs.map((code) => `func(ctx *pulumi.Context) error {\n${code}return nil\n},\n`);
+  return runGoWith(
+    "snippets",
+    `${GO_START}func init() { programs = []pulumi.RunFunc{\n${functions.join("")}} }\n`,
+  );
 });

@@ -20,21 +20,30 @@ class Mocks(pulumi.runtime.Mocks):
         return {}
 
 
-def transformed(name, props, transforms):
-    """The engine calls transforms, and mocks stand in for the engine."""
-    (transform,) = transforms
-    options = pulumi.ResourceOptions(protect=True)
-    assert transform(pulumi.ResourceTransformArgs(True, "test:index:Child", "another", props, options)) is None
-    result = transform(pulumi.ResourceTransformArgs(True, "test:index:Child", name, props, options))
-    assert result.opts.protect
-    kept = {"retainOnDelete": result.opts.retain_on_delete, "aliases": result.opts.aliases or None}
-    pulumi.CustomResource("test:index:Child", name, {**result.props, **kept})
+def optioned(token, name, props, options):
+    """Registers a resource that has its options among its inputs. The engine calls transforms, and mocks do not."""
+    for transform in options.transforms or []:
+        given = pulumi.ResourceOptions(protect=True)
+        assert transform(pulumi.ResourceTransformArgs(True, "test:index:Other", "other", props, given)) is None
+        result = transform(pulumi.ResourceTransformArgs(True, token, name, props, given))
+        assert result.opts.protect
+        props, options = result.props, result.opts
+    (alias,) = options.aliases or [None]
+    shown = {
+        "aliasUrn": alias if isinstance(alias, str) else None,
+        "aliasName": getattr(alias, "name", None),
+        "retainOnDelete": options.retain_on_delete,
+        "deleteBeforeReplace": options.delete_before_replace,
+        "ignoreChanges": options.ignore_changes or None,
+        "import": options.import_,
+    }
+    pulumi.CustomResource("test:index:Child", name, {**props, **shown})
 
 
-pulumi.runtime.set_mocks(Mocks())
+pulumi.runtime.set_mocks(Mocks(), project="infra", stack="staging")
 results = []
 for program in json.load(sys.stdin):
-    scope = {"pulumi": pulumi, "aws": aws, "aws_native": aws_native, "eks": eks, "transformed": transformed}
+    scope = {"pulumi": pulumi, "aws": aws, "aws_native": aws_native, "eks": eks, "optioned": optioned}
     pulumi.runtime.test(lambda: exec(program, scope))()
     results.append(registered[:])
     registered.clear()

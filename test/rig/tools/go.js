@@ -1,7 +1,9 @@
 // Builds the Go modules in ../go.
 const fs = require("node:fs");
+const os = require("node:os");
 const path = require("node:path");
 const { atMost } = require("../../../dist/policies/evidence/process/limits");
+const { temporaryFolder } = require("../cleanup");
 const { findOnPath, runOrThrow } = require("../processes");
 const { cached } = require("./cache");
 
@@ -30,7 +32,15 @@ const MODULES = {
     linkerFlags: ["-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v3.277.0"],
   },
   provider: { label: "Kubernetes provider 4.25 (a Go build of several minutes)" },
+  // The providers' SDKs are 350,000 generated lines, of which the snippets run a few dozen.
+  snippets: {
+    compilerFlags: ["aws", "eks", "kubernetes"].map(
+      (name) => `-gcflags=github.com/pulumi/pulumi-${name}/sdk/...=-dwarf=false -N -l`,
+    ),
+  },
 };
+
+const flagsOf = (name) => [...COMPILER_FLAGS, ...(MODULES[name]?.compilerFlags ?? [])];
 
 const MODULES_FOLDER = path.join(__dirname, "../go");
 
@@ -55,7 +65,7 @@ function sourcesOf(dir) {
 /** The path of the binary that the module `../go/<name>` builds. */
 async function buildGoTool(name) {
   const { label, binary = name, packages = ["."], linkerFlags = [] } = MODULES[name] ?? {};
-  const flags = [...COMPILER_FLAGS, "-ldflags", ["-s -w", ...linkerFlags].join(" ")];
+  const flags = [...flagsOf(name), "-ldflags", ["-s -w", ...linkerFlags].join(" ")];
   const inputs = [...flags, ...packages, ...sourcesOf(path.join(MODULES_FOLDER, name))];
   const folder = await cached({ name, label, inputs }, async (dir) => {
     const output = packages.length > 1 ? dir : path.join(dir, binary);
@@ -66,9 +76,19 @@ async function buildGoTool(name) {
   return path.join(folder, binary);
 }
 
-/** With the flags of the builds, so that Go compiles nothing twice. */
-async function vetGoModules() {
-  for (const name of fs.readdirSync(MODULES_FOLDER)) await go(name, ["vet", ...COMPILER_FLAGS, "./..."]);
+/** Runs the module `../go/<name>` as if it had one more file, and gives what it prints. Go keeps what it compiles. */
+async function runGoWith(name, source) {
+  const folder = temporaryFolder(path.join(os.tmpdir(), "go-"));
+  const [file, overlay] = ["added.go", "overlay.json"].map((each) => path.join(folder.dir, each));
+  fs.writeFileSync(file, source);
+  fs.writeFileSync(overlay, JSON.stringify({ Replace: { "added.go": file } }));
+  const args = ["run", "-buildvcs=false", ...flagsOf(name), "-ldflags", "-s -w", "-overlay", overlay, "."];
+  return (await go(name, args).finally(() => folder.remove())).stdout;
 }
 
-module.exports = { buildGoTool, vetGoModules };
+/** With the flags of the builds, so that Go compiles nothing twice. */
+async function vetGoModules() {
+  for (const name of fs.readdirSync(MODULES_FOLDER)) await go(name, ["vet", ...flagsOf(name), "./..."]);
+}
+
+module.exports = { buildGoTool, runGoWith, vetGoModules };
