@@ -1,4 +1,4 @@
-// Every option of the first release, in both forms of the file.
+// Every option that has been released, in both forms of the file.
 const { arnOf } = require("../support/resources");
 
 const exemptions = [
@@ -35,5 +35,6 @@ module.exports = {
     exceptions: { A: { reason: "moving", match } },
     environments: [],
   },
+  "override.json": { "aws-auth-node-roles-mapped": { allowOverride: true }, "aws-auth-no-delete": "remediate" },
   "levels.json": { all: "disabled", "aws-auth-valid": "mandatory", "aws-auth-hazards": "advisory" },
 };

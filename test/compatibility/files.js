@@ -26,6 +26,8 @@ module.exports = {
   "replaced.json": previewOf(immutable(), immutable({ roles }), replacing),
   "incomplete.json": { ...previewOf([], []), changeSummary: { same: 9 } },
   "export.json": exportOf(healthy),
+  "mixed.json": exportOf(mixed(entries)),
+  "accounts.json": exportOf(r.stack({ data: { ...r.dataOf({ mapRoles: roles }), mapAccounts: '["111122223333"]' } })),
   "checkpoint.json": { version: 3, checkpoint: { latest: exportOf(healthy).deployment } },
   "manifest.json": manifestOf({ mapRoles: "null" }),
   "immutable.json": exportOf(immutable({ roles })),

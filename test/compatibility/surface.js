@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { temporaryFolder } = require("../rig/cleanup");
+const { NO_REAL_AWS } = require("../support/no-real-aws");
 const CONFIGURATIONS = require("./configurations");
 const FILES = require("./files");
 
@@ -29,7 +30,13 @@ const INVOCATIONS = [
   "check immutable.json --strict",
   "preview --format json -- --stack prod",
   ...Object.keys(CONFIGURATIONS).map((name) => `check blocked.json --config ${name}`),
+  ...["json", "sarif", "junit", "markdown", "text"].map((format) => `audit export.json --format ${format}`),
+  ...["audit", "audit healthy.json", "audit immutable.json --strict", "audit checkpoint.json absent.json"],
+  "audit --all --organization acme --project infra --config plain.json --output A",
+  ...["migrate export.json", "migrate export.json --config plain.json", "migrate manifest.json"],
+  "doctor --cluster shop --repair A --config plain.json -- --stack prod",
 ];
+const COMMANDS = ["preview", "check", "doctor", "audit", "migrate"];
 
 const FORMATS = { sarif: /"runs":/, json: /"verdict":/, junit: /^<\?xml/, markdown: /^## /, help: /Usage:/ };
 const formatOf = (text) =>
@@ -41,6 +48,7 @@ const VARIABLES = [
   ["FORCE_COLOR", "1", "check blocked.json"],
   ["NO_COLOR", "1", "check blocked.json", { FORCE_COLOR: "1" }],
   ["AWS_AUTH_GUARD_STATE_TIMEOUT", "0.001", "preview -- --target x"],
+  ["AWS_AUTH_GUARD_OVERRIDE", "INC-7", "check blocked.json --config override.json"],
   ["PULUMI_BACKEND_URL", "file:///absent", "preview -- --target x"],
   ["PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE", "true", "check immutable.json"],
   ["PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY", "false", "check created.json"],
@@ -50,6 +58,7 @@ const VARIABLES = [
 
 const PULUMI = `#!/bin/sh
 [ "$1" = preview ] && exec /bin/cat healthy.json
+[ "$2" = ls ] && exec echo '[{"name": "acme/infra/prod"}]'
 [ -z "$AWS_AUTH_GUARD_STATE_TIMEOUT" ] || exec /bin/sleep 60
 [ -z "$PULUMI_BACKEND_URL" ] && exec /bin/cat export.json
 `;
@@ -81,7 +90,7 @@ function fieldsIn(name, value) {
 /** A function for each part of the surface. */
 function surfaceOf(root) {
   const manifest = require(path.join(root, "package.json"));
-  const library = () => createRequire(path.join(root, "package.json"))(manifest.name);
+  const library = (part = "") => createRequire(path.join(root, "package.json"))(manifest.name + part);
   const { dir } = temporaryFolder();
   const at = (name) => path.join(dir, name);
   for (const [name, content] of Object.entries({ ...FILES, ...CONFIGURATIONS, pulumi: PULUMI }))
@@ -95,7 +104,7 @@ function surfaceOf(root) {
       [path.join(root, manifest.bin["aws-auth-guard"]), ...line.split(" ").filter(Boolean)],
       {
         cwd: dir,
-        env: { PATH: dir, AWS_EC2_METADATA_DISABLED: "true", ...env },
+        env: { PATH: dir, ...NO_REAL_AWS, ...env },
         input: JSON.stringify(FILES["blocked.json"]),
         encoding: "utf8",
       },
@@ -122,11 +131,16 @@ function surfaceOf(root) {
       ...Object.entries(library()).map(
         ([name, value]) => `library exports ${name}: ${value.constructor.name}`,
       ),
+      ...Object.keys(library("/automation")).map((name) => `automation exports ${name}`),
     ],
     policies: () => library().policies.map(({ name, enforcementLevel }) => `${name} is ${enforcementLevel}`),
     "options and warning ids": () =>
       library().policies.flatMap(({ name, configSchema }) => schemaFacts(name, configSchema)),
     "flags, exit codes and configurations": () => INVOCATIONS.map(outcomeOf),
+    "documented flags": () =>
+      COMMANDS.flatMap((name) =>
+        run(`${name} --help`).stdout.match(/(?<=^ +)--[\w-]+/gm).map((flag) => `${name} ${flag}`),
+      ),
     "environment variables": () =>
       VARIABLES.filter(([name, value, line, env]) => {
         const [without, withIt] = [run(line, env), run(line, { ...env, [name]: value })];
@@ -135,6 +149,10 @@ function surfaceOf(root) {
     "JSON fields": () =>
       reports
         .flatMap((line) => fieldsIn("report", JSON.parse(run(`check --format json ${line}`).stdout)))
+        .sort(),
+    "JSON fields of audit and migrate": () =>
+      ["audit export.json absent.json", ...Object.keys(FILES).filter((name) => FILES[name].deployment).map((name) => `migrate ${name}`)]
+        .flatMap((line) => fieldsIn(line.split(" ")[0], JSON.parse(run(`${line} --format json`).stdout)))
         .sort(),
   };
 }

@@ -1,17 +1,19 @@
 const assert = require("node:assert/strict");
 const { REPOSITORY } = require("../support/repository");
-const released = require("./0.1.0.json");
 const { surfaceOf } = require("./surface");
 
-describe("compatibility with version 0.1.0", function () {
-  this.timeout(120_000);
-  const surface = surfaceOf(REPOSITORY);
+const RELEASES = ["0.1.0", "0.2.0"].map((version) => require(`./${version}.json`));
 
-  for (const [part, facts] of Object.entries(released)) {
+describe("compatibility with every release", function () {
+  this.timeout(120_000);
+
+  for (const [part, factsNow] of Object.entries(surfaceOf(REPOSITORY))) {
     it(`keeps the released ${part}`, () => {
-      const present = new Set(surface[part]());
+      const released = new Set(RELEASES.flatMap((release) => release[part] ?? []));
+      const present = new Set(factsNow());
+      assert.notEqual(released.size, 0);
       assert.deepEqual(
-        facts.filter((fact) => !present.has(fact)),
+        [...released].filter((fact) => !present.has(fact)),
         [],
       );
     });

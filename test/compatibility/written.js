@@ -1,0 +1,42 @@
+// The files that a release writes and its users keep.
+// To record them: node test/compatibility/written.js BUILT_CHECKOUT > test/compatibility/VERSION-written.json
+const fs = require("node:fs");
+const path = require("node:path");
+const { exportOf, folder, manifestOf, save } = require("../cli/support");
+const r = require("../support/resources");
+const FILES = require("./files");
+
+const FORMATS = ["text", "json", "sarif", "junit", "markdown"];
+
+/** The environment in which `doctor` finds a map that lacks the nodes' entry. */
+function brokenCluster() {
+  const live = manifestOf(r.dataOf({ mapRoles: [r.ADMIN("ops")] }), { uid: "uid-1" });
+  for (const [program, answer] of Object.entries({ pulumi: FILES["export.json"], kubectl: live }))
+    save(`bin/${program}`, `#!/bin/sh\nexec /bin/cat '${folder}/${save(`${program}.out`, answer)}'`, 0o755);
+  return { PATH: path.join(folder, "bin") };
+}
+
+async function writtenBy(checkout) {
+  const { gate } = require(path.join(checkout, "test/cli/support"));
+  const { afterRemediation } = require(path.join(checkout, "test/support/remediation"));
+  const written = (args, env) => {
+    gate([...args, "written"], { cwd: folder, env });
+    const text = fs.readFileSync(path.join(folder, "written"), "utf8");
+    fs.rmSync(path.join(folder, "written"));
+    return text;
+  };
+  const input = save("export.json", FILES["export.json"]);
+  const reports = ["check", "audit"].flatMap((command) =>
+    FORMATS.map((format) => [`${command} ${format}`, written([command, input, "--format", format, "--output"])]),
+  );
+  return {
+    reports: Object.fromEntries(reports),
+    repair: written(["doctor", "--repair"], brokenCluster()),
+    remediatedState: exportOf((await afterRemediation()).before),
+  };
+}
+
+if (require.main === module)
+  writtenBy(path.resolve(process.argv[2])).then((files) => console.log(JSON.stringify(files, null, 2)));
+
+module.exports = { brokenCluster };
