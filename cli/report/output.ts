@@ -90,7 +90,7 @@ const SIGNATURES: Record<Format, RegExp> = {
   json: /^\{[^[]{0,200}"verdict":/,
   sarif: /^\{[^]{0,200}"driver":\s*\{\s*"name":\s*"aws-auth-guard"/,
   junit: /^<\?xml.*\s*<testsuites name="aws-auth-guard"/,
-  markdown: /^(## aws-auth-guard\n|aws-auth-guard: \*\*)/,
+  markdown: /^(## aws-auth-guard( audit)?\n|aws-auth-guard: \*\*)/,
 };
 
 /** Leaves any other file as it is. One that cannot be removed, such as a mounted or a linked one, is emptied. */

@@ -145,11 +145,11 @@ export function replacedForAccess(change: Change): Problem[] {
 }
 
 /** A patch's successor shares its fields before the old one lets go, unless they are one field manager. */
-function interruptsPatch({ cause, before, after }: Replacement): boolean {
+function interruptsPatch({ cause, before, after, deletesFirst }: Replacement): boolean {
   const isOneManager = after.fieldManager !== undefined && after.fieldManager === before?.fieldManager;
   const mayMove = cause === "provider" || cause === "unknown-name";
   return (
-    after.map.mapRoles.isPresent && (isOneManager || mayMove || after.resource.deleteBeforeReplace === true)
+    after.map.mapRoles.isPresent && (isOneManager || mayMove || deletesFirst)
   );
 }
 

@@ -5,7 +5,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { version } = require("../../package.json");
 const r = require("../support/resources");
-const { MAIN, assertRefused, check, exportOf, folder, gate, previewOf, save } = require("./support");
+const { MAIN, assertRefused, check, exportOf, folder, gate, manifestOf, previewOf, save } = require("./support");
 
 const blocked = previewOf(r.stack(), r.stack({ map: false }));
 const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");
@@ -163,8 +163,10 @@ describe("preview, with a stand-in for Pulumi", () => {
     );
   const update = previewOf(r.stack(), r.stack({ users: [] }));
 
+  const kubectl = (body) => standIn("kubectl", `${logged("kubectl.log")} ${body}`);
+
   beforeEach(() => {
-    standIn("kubectl", `${logged("kubectl.log")} process.exit(1);`);
+    kubectl(printing(manifestOf(r.dataOf({ mapRoles: [r.EC2("nodes")] }))));
     for (const log of ["pulumi.log", "kubectl.log"]) save(log, "");
   });
 
@@ -232,10 +234,11 @@ describe("preview, with a stand-in for Pulumi", () => {
   ]) {
     it(`names \`pulumi env run\` where the stack has ESC environments, as ${form}`, () => {
       pulumi(printing(update), printing(exportOf(r.stack())));
+      kubectl("process.exit(1);");
       save("esc/Pulumi.yaml", "name: infra\nruntime: nodejs\nstackConfigDir: stacks");
       save("esc/stacks/Pulumi.prod.yaml", `environment: ${environment}`);
       const cure = "pulumi env run aws/prod -i -- pulumi env run k8s/prod@2 -i -- aws-auth-guard";
-      for (const command of ["preview"])
+      for (const command of ["preview", "doctor", "migrate"])
         assert.ok(gate([command, "--", "--cwd", "esc"], { env }).stdout.includes(cure), command);
       assert.doesNotMatch(gate(["preview"], { env }).stdout, /env run/);
     });
@@ -266,8 +269,36 @@ describe("preview, with a stand-in for Pulumi", () => {
     pulumi(printing(update));
     const config = save("config.json", { "aws-auth-live-entries": "disabled" });
     assert.deepEqual([gate(["preview", "--config", config], { env }).code, read("kubectl.log")], [0, ""]);
-    assert.match(gate(["preview"], { env }).stdout, /Warning id: cluster-unreadable/);
+    assert.equal(gate(["preview"], { env }).code, 0);
+    assert.match(read("kubectl.log"), /"get","configmap","aws-auth"/);
   });
+
+  it("blocks a write over a map that it cannot read, unless that risk is accepted", () => {
+    pulumi(printing(update));
+    kubectl("process.exit(1);");
+    const { code, stdout } = gate(["preview"], { env });
+    assert.equal(code, 1);
+    assert.match(stdout, /kubectl failed[^]*silence the warning cluster-unreadable/);
+    const config = save("config.json", { "aws-auth-hazards": { silence: ["cluster-unreadable"] } });
+    assert.equal(gate(["preview", "--config", config], { env }).code, 0);
+  });
+
+  for (const command of ["preview", "doctor", "migrate"]) {
+    it(`says that the folder is missing, and not Pulumi, on ${command} -- --cwd nosuch`, () => {
+      pulumi('console.error("error: chdir nosuch: no such file or directory"); process.exit(255);');
+      const { code, stderr } = gate([command, "--", "--cwd", "nosuch"], { env });
+      assert.equal(code, 2);
+      assert.match(stderr, command === "preview" ? /chdir nosuch/ : /--cwd names no folder/);
+    });
+  }
+
+  for (const command of ["doctor", "migrate"]) {
+    it(`reads the cluster for ${command}, even where aws-auth-live-entries is disabled`, () => {
+      pulumi("", printing(exportOf(r.stack())));
+      gate([command, "--config", save("config.json", { "aws-auth-live-entries": "disabled" })], { env });
+      assert.match(read("kubectl.log"), /"get","configmap","aws-auth"/);
+    });
+  }
 
   it("cannot pass a targeted run or a secret map without the state", () => {
     pulumi(printing(update));

@@ -40,8 +40,8 @@ describe("what version 0.2.0 wrote", () => {
     it("passes check", async () => assert.deepEqual(await outcomeOf(remediatedState), [0]));
 
     it("is sent again, byte for byte, by an unchanged run", async () => {
-      const { sent, labels, reads } = await remediated({ before, live, after: library({ roles: EDITED }) });
-      assert.deepEqual([dataIn(sent), labels, reads.size], [dataIn(before), ["remediated"], 0]);
+      const { sent, labels } = await remediated({ before, live, after: library({ roles: EDITED }) });
+      assert.deepEqual([dataIn(sent), labels], [dataIn(before), ["remediated"]]);
     });
 
     it("keeps its entry through the next edit", async () => {

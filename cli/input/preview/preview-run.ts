@@ -84,7 +84,11 @@ function transitionOf(steps: readonly PreviewStep[], stored: RawFields | undefin
   const last = acting.findLast((step) => step.new);
   const imported = acting.find(({ op }) => op === "import")?.new;
   const diffed = last?.old ?? acting.find((step) => step.old)?.old ?? imported;
-  const step = { action: actionOf(acting, diffed), reasons: acting.flatMap(({ reasons }) => reasons) };
+  const step: EngineStep = {
+    action: actionOf(acting, diffed),
+    reasons: acting.flatMap(({ reasons }) => reasons),
+    deletesFirst: deletesFirst(acting),
+  };
   const isRefreshed = unrefreshed !== undefined && holdsAwsAuth(unrefreshed);
   if (!diffed) return { new: last?.new, step, refreshed: isRefreshed ? { state: "absent" } : undefined };
 
@@ -93,7 +97,7 @@ function transitionOf(steps: readonly PreviewStep[], stored: RawFields | undefin
   return {
     // A resource that turns into `.get()` is let go, not deleted.
     old: last?.op === "read" && step.action !== "replace" ? { ...old, retainOnDelete: true } : old,
-    new: last?.new && { ...last.new, deleteBeforeReplace: deletesFirst(acting) },
+    new: last?.new,
     step,
     refreshed: isRefreshed ? liveIn(diffed) : undefined,
   };

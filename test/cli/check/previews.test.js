@@ -1,6 +1,8 @@
 const assert = require("node:assert/strict");
+const { readDigest } = require("../../../dist/cli/input/preview/preview");
+const { readRun } = require("../../../dist/cli/input/preview/preview-run");
 const r = require("../../support/resources");
-const { eventsOf, judged, labelsOf, outcomeOf, previewOf, step } = require("../support");
+const { eventsOf, judged, labelsOf, outcomeOf, previewOf, reportOn, step } = require("../support");
 
 const { ADMIN, EC2, FG, stack } = r;
 const usual = stack();
@@ -260,5 +262,53 @@ describe("check, on access entries and other users of a role", () => {
     ];
     const preview = previewOf(r.stack({ nodes }), r.stack({ nodes, roles: [r.ADMIN("ops")] }));
     assert.deepEqual(await outcomeOf(preview), [1, "node-roles-mapped"]);
+  });
+});
+
+describe("check, on a saved preview that only AWS could clear", () => {
+  const mixed = { mode: "API_AND_CONFIG_MAP" };
+  const entries = [r.accessEntry("nodes", "EC2_LINUX")];
+  const UNDECIDED = [
+    [
+      "unmaps a node role whose nodes are not in the stack",
+      previewOf(stack({ roles: [EC2("nodes"), EC2("pool")] }), usual),
+      /take access to cluster "shop" from .*role\/pool/,
+    ],
+    [
+      "deletes the access entry of such a role",
+      previewOf(stack({ ...mixed, early: [r.accessEntry("pool", "EC2_LINUX")] }), stack(mixed)),
+      /take access to cluster "shop" from .*pool/,
+    ],
+    [
+      "switches to API mode",
+      previewOf(stack({ ...mixed, early: entries }), stack({ mode: "API", early: entries })),
+      /switch cluster "shop" to API mode/,
+    ],
+  ];
+  for (const [name, preview, risk] of UNDECIDED) {
+    it(`exits 2 where it ${name}, unless that risk is accepted`, async () => {
+      for (const document of [preview, eventsOf(preview)]) {
+        const { code, verdict, missing } = reportOn(document);
+        assert.deepEqual([code, verdict, missing.length], [2, "incomplete", 1]);
+        assert.match(missing[0].cause, risk);
+        assert.match(missing[0].cure, /`aws-auth-guard preview`.*silence the warning account-unreadable/);
+      }
+      const config = { "aws-auth-hazards": { silence: ["account-unreadable"] } };
+      assert.equal((await judged(preview, { config })).code, 0);
+    });
+  }
+});
+
+describe("check, on the order of a replacement", () => {
+  const before = stack({ mode: "API", map: false, early: [r.accessEntry("nodes", "EC2_LINUX")] });
+
+  it("takes it from the steps, since a preview does not show deleteBeforeReplace", () => {
+    const orderIn = (steps) =>
+      [...readRun(readDigest(previewOf(before, before, { nodes: steps }))).engineSteps.values()]
+        .filter(({ action }) => action === "replace")
+        .map(({ deletesFirst }) => deletesFirst);
+    assert.deepEqual(new Set(orderIn(deleteFirst)), new Set([true]));
+    assert.deepEqual(new Set(orderIn(only(["replace"], deleteFirst))), new Set([true]));
+    assert.deepEqual(new Set(orderIn(createFirst)), new Set([false]));
   });
 });
