@@ -1,4 +1,4 @@
-// What every format shows. The JSON format prints it as it is, so docs/gate.md documents this shape.
+// What every format shows. The JSON format prints it as it is, so docs/reports.md documents this shape.
 import type { AccessTable } from "./access-table";
 import type { ShownMapping } from "../../policies/findings/render/message";
 import type { Text } from "../../policies/findings/text";

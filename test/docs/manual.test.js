@@ -3,13 +3,14 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { POLICIES } = require("../../dist/policies/rules");
 const { checkOptions } = require("../../dist/policies/config/options");
+const { version } = require("../../package.json");
 const { blocksIn, readPage } = require("../support/pages");
 const { REPOSITORY } = require("../support/repository");
 
 const docs = fs
   .readdirSync(path.join(REPOSITORY, "docs"), { recursive: true })
   .filter((file) => file.endsWith(".md"));
-const pages = ["README.md", ...docs.map((file) => path.join("docs", file))];
+const pages = ["README.md", "CHANGELOG.md", ...docs.map((file) => path.join("docs", file))];
 const anchorsIn = (page) =>
   [...page.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
     title
@@ -66,6 +67,27 @@ describe("the manual", () => {
       .flatMap(({ code }) => code.match(/.*aws-auth-guard (preview|check|audit|doctor|migrate)\b/g) ?? []);
     assert.ok(calls.length > 5);
     for (const call of calls) assert.match(call, /npx --no(-install| --) aws-auth-guard \w+$/);
+  });
+
+  it("leads to every page from the README", () => {
+    for (const file of docs) assert.ok(readPage("README.md").includes(`](docs/${file}`), file);
+  });
+
+  it("names the package's version in its commands, and first in the changelog", () => {
+    const named = pages.flatMap((file) => [
+      ...readPage(file).matchAll(/aws-auth-guard(?:-| | --version )(\d+\.\d+\.\d+)/g),
+    ]);
+    assert.deepEqual(new Set(named.map(([, each]) => each)), new Set([version]));
+    assert.equal(/^## (.*)/m.exec(readPage("CHANGELOG.md"))[1], version);
+  });
+
+  it("names only source files that exist", () => {
+    const named = readPage("docs/contributing.md").match(/(?<=`)[\w/-]+\/[\w.-]+\.[jt]s(?=`)/g);
+    const exists = (file) => ["", "policies"].some((dir) => fs.existsSync(path.join(REPOSITORY, dir, file)));
+    assert.deepEqual(
+      named.filter((file) => !exists(file)),
+      [],
+    );
   });
 
   it("has no broken link", () => {

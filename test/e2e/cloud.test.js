@@ -252,7 +252,7 @@ describe("an organisation on Pulumi Cloud", function () {
     });
 
     it("honours the manual's exemption for its own stack, and for no other", async () => {
-      const [example] = JSON.parse(exampleFrom("rollout.md", '"exemptions"'))[NODE_ROLES].exemptions;
+      const [example] = JSON.parse(exampleFrom("excusing.md", '"exemptions"'))[NODE_ROLES].exemptions;
       const exempt = (name) =>
         enable({ [NODE_ROLES]: { exemptions: [{ ...example, stack: name, expires: "9999-12-31" }] } });
 

@@ -81,7 +81,7 @@ describe("installing the package", function () {
         const installed = path.join(dir, "node_modules/aws-auth-guard");
         const links = fs
           .readFileSync(path.join(installed, "README.md"), "utf8")
-          .match(/(?<=\]\()docs\/[^)#]+/g);
+          .match(/(?<=\]\()(?!https?:)[^)#]+/g);
         assert.deepEqual(
           links.filter((link) => !fs.existsSync(path.join(installed, link))),
           [],

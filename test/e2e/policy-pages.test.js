@@ -24,6 +24,16 @@ const VERDICTS = {
   Silent: assertSilent,
 };
 
+const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+
+/** The README shows what some of these examples print, with its lines wrapped. */
+function assertReadmeShows(result, policy) {
+  for (const { code } of blocksIn(readPage("README.md"))) {
+    if (code.includes(`]  ${policy}  (`))
+      assert.ok(oneLine(result.output).includes(oneLine(code)), `The README differs from:\n${result.output}`);
+  }
+}
+
 describe("the examples on each policy's page", function () {
   this.timeout(60 * 60_000);
   let rig;
@@ -50,7 +60,9 @@ describe("the examples on each policy's page", function () {
           assert.equal(exitCode, 0, output);
         } else if (language === "diff") {
           stack.write(applyDiff(program.code, code));
-          VERDICTS[lead](await stack.preview({ pack: true }), name, blocks[i + 1]);
+          const result = await stack.preview({ pack: true });
+          VERDICTS[lead](result, name, blocks[i + 1]);
+          if (lead === "Blocked") assertReadmeShows(result, name);
         }
       }
     });

@@ -3,8 +3,8 @@ const { readPage } = require("../../support/pages");
 const { markdownOfRun, textOfAudit, textOfUnrelatedRun } = require("./examples");
 
 const EXAMPLES = [
-  ["the Markdown report", "docs/gate.md", markdownOfRun],
-  ["the line for an unrelated run", "docs/gate.md", textOfUnrelatedRun],
+  ["the Markdown report", "docs/reports.md", markdownOfRun],
+  ["the line for an unrelated run", "docs/reports.md", textOfUnrelatedRun],
   ["an audit", "docs/audit.md", textOfAudit],
 ];
 
