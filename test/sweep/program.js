@@ -1,23 +1,13 @@
-// One process that runs every program of the sweep, as the Automation API runs an inline one. It loads
-// @pulumi/aws once, where each run would take seconds over it.
-// Usage: node program.js PROJECT_FOLDER. It prints its port, and reads the folder's sweep.json at each run.
-const fs = require("node:fs");
+// The sweep's programs, with edits, for a process that runs one after another.
+const childProcess = require("node:child_process");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const yaml = require("js-yaml");
 const { STACKS } = require("./stacks");
 
-const project = process.argv[2];
-const load = createRequire(path.join(project, "index.js"));
-const pulumi = load("@pulumi/pulumi");
-const runtime = load("@pulumi/pulumi/runtime/resource");
-const { LanguageServer } = load("@pulumi/pulumi/automation/server");
-const { LanguageRuntimeService } = load("@pulumi/pulumi/proto/language_grpc_pb");
-const grpc = createRequire(load.resolve("@pulumi/pulumi"))("@grpc/grpc-js");
-
-const { registerResource } = runtime;
 const deleted = new WeakSet();
 const resources = new Map();
+let pulumi;
 let edits = [];
 
 /** A document that was edited, in the style of the text that it came from. */
@@ -53,27 +43,27 @@ function leaveOut(resource, parent, inputs, outputs) {
   deleted.add(resource);
 }
 
-// A transformation can neither rename nor drop a resource, so edits are made where the SDK registers one.
-runtime.registerResource = (
-  resource,
-  parent,
-  type,
-  name,
-  isCustom,
-  isRemote,
-  depend,
-  inputs,
-  options,
-  ...rest
-) => {
-  const after = isCustom ? apply(type, name, inputs) : { name, inputs };
-  resources.set(`${type} ${name}`, resource);
-  if (after.leftBehind) return leaveOut(resource, parent, inputs, after.leftBehind);
-  const surviving = (all) => [all].flat().filter((each) => !deleted.has(each));
-  const dependsOn = options.dependsOn && pulumi.output(options.dependsOn).apply(surviving);
-  const edit = [after.name, isCustom, isRemote, depend, after.inputs, { ...options, dependsOn }];
-  return registerResource(resource, parent, type, ...edit, ...rest);
-};
+/** A transformation can neither rename nor drop a resource, so edits are made where the SDK registers one. */
+function editRegistrations(runtime) {
+  const { registerResource } = runtime;
+  runtime.registerResource = (resource, parent, type, name, isCustom, isRemote, depend, inputs, options, ...rest) => {
+    const after = isCustom ? apply(type, name, inputs) : { name, inputs };
+    resources.set(`${type} ${name}`, resource);
+    if (after.leftBehind) return leaveOut(resource, parent, inputs, after.leftBehind);
+    const surviving = (all) => [all].flat().filter((each) => !deleted.has(each));
+    const dependsOn = options.dependsOn && pulumi.output(options.dependsOn).apply(surviving);
+    const edit = [after.name, isCustom, isRemote, depend, after.inputs, { ...options, dependsOn }];
+    return registerResource(resource, parent, type, ...edit, ...rest);
+  };
+}
+
+/** @pulumi/eks asks kubectl and aws for their versions in every run. */
+function rememberVersions() {
+  const { execSync } = childProcess;
+  const known = {};
+  childProcess.execSync = (command, options) =>
+    /^\w+ (--)?version/.test(command) ? (known[command] ??= execSync(command, options)) : execSync(command, options);
+}
 
 /** A component's arguments as JSON, which no state holds. */
 function describe(value) {
@@ -84,10 +74,16 @@ function describe(value) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, describe(item)]));
 }
 
-async function program() {
-  const run = JSON.parse(fs.readFileSync(path.join(project, "sweep.json"), "utf8"));
+/** Declares the `stack` with these `changes`, from the packages of `project`. Gives its components. */
+function declare(project, { stack, changes }) {
+  const load = createRequire(path.join(project, "index.js"));
+  if (!pulumi) {
+    pulumi = load("@pulumi/pulumi");
+    editRegistrations(load("@pulumi/pulumi/runtime/resource"));
+    rememberVersions();
+  }
   const components = [];
-  ({ edits } = run);
+  edits = changes;
 
   function component(kind, name, inputs, links) {
     const type = `eks:index:${kind}`;
@@ -98,14 +94,8 @@ async function program() {
       : new (load("@pulumi/eks")[kind])(after.name, { ...after.inputs, ...links });
   }
 
-  STACKS[run.stack]({ component, pulumi, kit: load("./kit"), k8s: load("@pulumi/kubernetes") });
-  const save = (known) => fs.writeFileSync(path.join(project, "components.json"), JSON.stringify(known));
-  if (edits.length === 0) pulumi.output(components).apply(save);
+  STACKS[stack]({ component, pulumi, kit: load("./kit"), k8s: load("@pulumi/kubernetes") });
+  return pulumi.output(components);
 }
 
-// The engine hangs up on a run that has failed, and the calls that were under way then fail too.
-process.on("unhandledRejection", () => {}).on("uncaughtException", () => {});
-
-const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
-server.addService(LanguageRuntimeService, new LanguageServer(program));
-server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (_, port) => console.log(port));
+module.exports = { declare };

@@ -1,7 +1,8 @@
 // Deploys the stacks on the light rig, and gives their edits.
 const { startRig } = require("../rig");
-const { Deployed, startPrograms } = require("./deployed");
+const { Deployed } = require("./deployed");
 const { editsOf, inOrder } = require("./edits");
+const { startPrograms } = require("./real-engine");
 const { STACKS } = require("./stacks");
 const { startVault } = require("./vault");
 

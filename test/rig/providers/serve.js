@@ -115,4 +115,4 @@ function serveProvider(standIn) {
   });
 }
 
-module.exports = { serveProvider };
+module.exports = { DEFAULTS, serveProvider };
