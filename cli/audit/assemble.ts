@@ -58,7 +58,10 @@ function reportOf(
   const whole = reportOn({ changes, findings: [] }, evidenceOf(stack), settings, isStrict);
   const findings = parts.flatMap(({ report }) => report.findings).sort(byLevel);
   const unread = shares.flatMap(([{ name }, part]) =>
-    part.unread.map(({ cause, cure }) => ({ cause: name ? say`Cluster ${quoted(name)}: ${cause}` : cause, cure })),
+    part.unread.map(({ cause, cure }) => ({
+      cause: name ? say`Cluster ${quoted(name)}: ${cause}` : cause,
+      cure,
+    })),
   );
   const missing = [...whole.missing, ...unread];
   const original = parts.find(({ copyOf }) => copyOf)?.copyOf;
@@ -81,7 +84,10 @@ function unreadableIn({ input: { file, stack }, missing }: Report): Unreadable[]
   return missing.map(({ cause, cure }) => ({ file, stack, cause: say`${cause} ${cure}` }));
 }
 
-async function judgeAll(clusters: readonly FleetCluster<AuditedStack>[], options: AuditOptions): Promise<Judgement[]> {
+async function judgeAll(
+  clusters: readonly FleetCluster<AuditedStack>[],
+  options: AuditOptions,
+): Promise<Judgement[]> {
   const inTurn = atMost(CLUSTERS_AT_ONCE);
   let done = 0;
   const judge = async (cluster: FleetCluster<AuditedStack>) => {

@@ -81,10 +81,14 @@ async function evaluate(
 ): Promise<Evaluation> {
   const pipeline = new Pipeline({ fleet: part.fleet, given: read && (() => read) });
   // A stack that only runs nodes, or grants access, leaves the cluster as a whole to the others.
-  if (!read || !(part.judgesNodes || part.fleet?.writers.length)) return pipeline.evaluate([part], configuration);
+  if (!read || !(part.judgesNodes || part.fleet?.writers.length))
+    return pipeline.evaluate([part], configuration);
   const change = await pipeline.changeOf(part, configuration);
   return change
-    ? { changes: [change], findings: findingsNow(change, configuration, assessEveryone(change, configuration)) }
+    ? {
+        changes: [change],
+        findings: findingsNow(change, configuration, assessEveryone(change, configuration)),
+      }
     : { changes: [], findings: [] };
 }
 
@@ -108,9 +112,7 @@ export async function judgeCluster(
       ...part,
       change,
       configuration,
-      unread: (parts.length === 0 ? unread : [])
-        .filter(({ isAccepted }) => !isAccepted)
-        .map(asMissing),
+      unread: (parts.length === 0 ? unread : []).filter(({ isAccepted }) => !isAccepted).map(asMissing),
       report: reportOn({ changes, findings: findings.filter(isNews) }, stack.evidence, settings, isStrict),
     });
   }

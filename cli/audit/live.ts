@@ -25,7 +25,10 @@ const READING = new Configuration(new Map([[LIVE_ENTRIES, {}]]), []);
 const isFromBackend = ({ settingsOf }: AuditedStack) => settingsOf !== undefined;
 
 /** The cluster may admit the stack's own kubeconfig, and not the identity of its AWS provider. */
-function orWith<T extends { state: string }>(own: Fields | undefined, read: (settings: Fields) => Promise<T>) {
+function orWith<T extends { state: string }>(
+  own: Fields | undefined,
+  read: (settings: Fields) => Promise<T>,
+) {
   return async (settings: Fields) => {
     const first = await read(settings);
     return first.state === "unreadable" && own && own !== settings ? read(own) : first;
@@ -63,7 +66,8 @@ async function readCluster(
   const needs = (change: Change): Needs => {
     const [{ account }, query] = [change.evidence, everythingAbout(change).account];
     const awaitsAws = query && account.state === "unread";
-    const settings = account.state === "read" ? { kubeconfig: account.kubeconfig } : awaitsAws ? undefined : own;
+    const settings =
+      account.state === "read" ? { kubeconfig: account.kubeconfig } : awaitsAws ? undefined : own;
     return {
       account: query && "clusterName" in query ? forFleet(query) : query,
       live: settings && change.after.mode !== "API" ? { settings, asksRights: false } : undefined,
@@ -78,7 +82,8 @@ async function readCluster(
     needs,
     fleet: asker.fleet,
   });
-  const { live, nodeClasses, account, asked } = (await pipeline.changeOf(asker, READING))?.evidence ?? NO_EVIDENCE;
+  const { live, nodeClasses, account, asked } =
+    (await pipeline.changeOf(asker, READING))?.evidence ?? NO_EVIDENCE;
   return { live, nodeClasses, account, asked };
 }
 

@@ -5,7 +5,12 @@ import { arnOfPrincipal } from "../../policies/findings/names";
 import { type Access, accessEntryOf } from "../../policies/model/access/access";
 import { AccessEntries } from "../../policies/model/access/access-entries";
 import { type Defect, defectOfAssessment } from "../../policies/model/access/assess";
-import { isEc2, isNodeEntry, kindOfAccessEntry, type NodeKind } from "../../policies/model/aws-auth/node-entry";
+import {
+  isEc2,
+  isNodeEntry,
+  kindOfAccessEntry,
+  type NodeKind,
+} from "../../policies/model/aws-auth/node-entry";
 import type { Change } from "../../policies/model/change/change";
 import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
 import { adminAccess } from "../../policies/rules/aws-auth-admin-access";
@@ -32,7 +37,12 @@ export const hasNodes = ({ nodeRoles }: Holder, wanted: NodeKind): boolean =>
 export const isSharedWithFargate = (holder: Holder): boolean =>
   hasNodes(holder, "fargate") && holder.nodeRoles.some(({ kind }) => isEc2(kind));
 
-const OUTSIDE_MAP: readonly Defect["is"][] = ["role-gone", "profile-gone", "no-access-entry", "entry-refused"];
+const OUTSIDE_MAP: readonly Defect["is"][] = [
+  "role-gone",
+  "profile-gone",
+  "no-access-entry",
+  "entry-refused",
+];
 
 /** Whether the mapping, or the lack of one, is what decides. */
 export function restsOnMap({ access, defect }: Pick<Assessed, "access" | "defect">): boolean {
@@ -41,7 +51,8 @@ export function restsOnMap({ access, defect }: Pick<Assessed, "access" | "defect
 
 /** Where the program lets a principal in by an access entry that AWS lacks, the map is not to blame. */
 function blamed({ after }: Change, holder: Holder, defect: Defect | undefined): Defect | undefined {
-  const isLost = holder.declaredEntry && after.mode !== "CONFIG_MAP" && !accessEntryOf(after, holder.principal);
+  const isLost =
+    holder.declaredEntry && after.mode !== "CONFIG_MAP" && !accessEntryOf(after, holder.principal);
   const isMeantByEntry = !holder.declared || defect?.is === "lacks-policy";
   return defect && isLost && isMeantByEntry && !OUTSIDE_MAP.includes(defect.is)
     ? { is: "no-access-entry" }
@@ -69,7 +80,10 @@ export function assessEveryone(change: Change, configuration: Configuration): As
   const { after, entries, evidence } = change;
   const elsewhere = evidence.fleet?.accessEntries ?? [];
   const declaredEntries = new AccessEntries([...entries.declared.all, ...elsewhere]);
-  const others = [...configuration.ruleOptions.requiredPrincipals, ...elsewhere.flatMap(({ arn }) => arn ?? [])];
+  const others = [
+    ...configuration.ruleOptions.requiredPrincipals,
+    ...elsewhere.flatMap(({ arn }) => arn ?? []),
+  ];
   const unread = unreadOn(change, configuration);
   return everyoneOn(change, others).map((own) => {
     const holder = { ...own, declaredEntry: declaredEntries.of(own.principal) };
@@ -77,7 +91,12 @@ export function assessEveryone(change: Change, configuration: Configuration): As
     const [{ access }, defect] = [assessment, blamed(change, holder, defectOfAssessment(assessment))];
     const sources = sourcesOf(change, holder, restsOnMap({ access, defect }));
     const lacking = unread.filter(({ source }) => sources.includes(source));
-    const assessed = { ...holder, policy, access, isSeen: lacking.length === 0 && assessment.is !== "unknown" };
+    const assessed = {
+      ...holder,
+      policy,
+      access,
+      isSeen: lacking.length === 0 && assessment.is !== "unknown",
+    };
     // Where the risk is accepted the stack decides, but it cannot show that no other stack has an entry.
     const isShown = lacking.every(({ isAccepted }) => isAccepted && defect?.is !== "no-access-entry");
     if (!defect || !isShown) return assessed;

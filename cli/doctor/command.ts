@@ -43,7 +43,10 @@ export function forDoctor(settings: Settings): Settings {
 /** A repair needs the whole ConfigMap. */
 function withWholeMap({ sources, ...input }: Input): Input {
   const [read, whole] = [sources?.live, { isForRepair: true }];
-  return { ...input, sources: { ...sources, live: read && ((settings, options) => read(settings, { ...options, ...whole })) } };
+  return {
+    ...input,
+    sources: { ...sources, live: read && ((settings, options) => read(settings, { ...options, ...whole })) },
+  };
 }
 
 function chosenAmong(changes: readonly Change[], wanted: string | undefined): readonly Change[] {

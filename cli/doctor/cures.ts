@@ -30,7 +30,9 @@ export function cureOfDrift(change: Change, one: Broken): Fix[] | undefined {
     (declaredEntry.resource ?? accessEntryOf(change.after, principal)) &&
     assessHolder({ ...change.after, entries }, one).is === "works";
   const where = change.entries.declared.of(principal) ? "" : " in the stack that declares it";
-  const refresh = advice(say`Run \`pulumi up --refresh\`${where}, which restores the access entry of ${name}.`);
+  const refresh = advice(
+    say`Run \`pulumi up --refresh\`${where}, which restores the access entry of ${name}.`,
+  );
   if (defect.is !== "wrong-type") return isDeclaredWell ? [refresh] : undefined;
   const remove = deleteEntry(change, one, say`An access entry's type cannot change, so first delete it`);
   if (isDeclaredWell) return [remove, refresh];
@@ -44,8 +46,11 @@ function forGoneRole(change: Change, one: Broken): Fix {
   const own = declaredEntry?.resource ? say`${resourceName(declaredEntry.resource)} and its policies` : "it";
   if (declared ?? declaredEntry)
     return advice(say`If ${name} is gone for good, take ${own} out of the program, and admit its successor.`);
-  if (access.through === "access-entry") return deleteEntry(change, one, say`Delete the orphaned access entry`);
-  return advice(say`Take ${name} out of ${access.through === "aws-auth" ? "the live map" : "requiredPrincipals"}.`);
+  if (access.through === "access-entry")
+    return deleteEntry(change, one, say`Delete the orphaned access entry`);
+  return advice(
+    say`Take ${name} out of ${access.through === "aws-auth" ? "the live map" : "requiredPrincipals"}.`,
+  );
 }
 
 export function cureFor(change: Change, one: Broken): Fix[] {

@@ -56,7 +56,11 @@ function withMap(change: Change, { data }: Mended): Change {
 }
 
 /** `sealed` says which of the stack's secrets are missing. */
-export function diagnose(change: Change, configuration: Configuration, sealed: Report["missing"] = []): Diagnosis {
+export function diagnose(
+  change: Change,
+  configuration: Configuration,
+  sealed: Report["missing"] = [],
+): Diagnosis {
   const everyone = assessEveryone(change, configuration);
   const findings = findingsNow(change, configuration, everyone);
   const faults = findings.filter(isFault);

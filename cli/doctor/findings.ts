@@ -41,7 +41,9 @@ function problemOf(change: Change, one: Broken): Problem {
 
 function lostAccounts(change: Change): Problem[] {
   const harm = say`The live ${mapName(change)} lacks an account of mapAccounts that the program declares.`;
-  return missingAccounts(change).length > 0 ? [{ harm, fixes: [advice(REPAIR)], subject: "mapAccounts" }] : [];
+  return missingAccounts(change).length > 0
+    ? [{ harm, fixes: [advice(REPAIR)], subject: "mapAccounts" }]
+    : [];
 }
 
 /** Evidence that could not be read is no finding here: the commands list it as missing. */
@@ -58,13 +60,17 @@ export function findingsNow(
   const ruled = findingsIn(change, configuration).filter((finding) => {
     const { principalKeys, warningId = "" } = finding;
     const better = isFault(finding) ? drifted : all;
-    return !unread.includes(warningId) && !(principalKeys[0] && principalKeys.every((key) => better.has(key)));
+    return (
+      !unread.includes(warningId) && !(principalKeys[0] && principalKeys.every((key) => better.has(key)))
+    );
   });
   const [isReported, isMentioned] = [namedBy(ruled.filter(isFault)), namedBy(ruled)];
   const edits = configuration.warnsOf(liveEntryRemoved.id) ? handEdits(change, everyone, isMentioned) : [];
   return [
     ...ruled,
-    ...broken.filter((one) => !isReported(one)).map((one) => findingOf(change, one.policy, problemOf(change, one))),
+    ...broken
+      .filter((one) => !isReported(one))
+      .map((one) => findingOf(change, one.policy, problemOf(change, one))),
     ...(configuration.isEnabled(LIVE_ENTRIES) ? lostAccounts(change) : []).map((problem) =>
       findingOf(change, LIVE_ENTRIES, problem),
     ),

@@ -12,14 +12,29 @@ export function verdictOn(diagnoses: readonly Diagnosis[]): Report["verdict"] {
 
 export function diagnosisJson(diagnoses: readonly Diagnosis[], stack: string, delivery: Delivery): string {
   const clusters = diagnoses.map((diagnosis) => {
-    const { name, mode, health, rows, faults, causes, missing, accepted, wayIn, warnings, fix, notes } = diagnosis;
+    const { name, mode, health, rows, faults, causes, missing, accepted, wayIn, warnings, fix, notes } =
+      diagnosis;
     const file = delivery.written === diagnosis ? delivery.file : undefined;
     const repair = diagnosis.repair && {
       file,
       commands: file && repairCommands(diagnosis.repair, file),
       leavesFaults: diagnosis.repair.leavesFaults,
     };
-    return { name, mode, health, principals: rows, faults, causes, missing, accepted, wayIn, repair, warnings, fix, notes };
+    return {
+      name,
+      mode,
+      health,
+      principals: rows,
+      faults,
+      causes,
+      missing,
+      accepted,
+      wayIn,
+      repair,
+      warnings,
+      fix,
+      notes,
+    };
   });
   return asJson({ version: 1, tool: TOOL, verdict: verdictOn(diagnoses), stack, clusters });
 }

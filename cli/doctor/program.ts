@@ -67,7 +67,11 @@ function declareMode({ cluster: { resource }, after: { mode } }: Change): Fix[] 
 }
 
 /** `remaining` are the findings on the repaired cluster. */
-export function programFixes(change: Change, remaining: readonly Finding[], mended: Mended | undefined): Fix[] {
+export function programFixes(
+  change: Change,
+  remaining: readonly Finding[],
+  mended: Mended | undefined,
+): Fix[] {
   return [
     ...declareMode(change),
     ...remaining.flatMap(({ fixes }) => fixes),

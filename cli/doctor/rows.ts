@@ -24,7 +24,10 @@ export interface Row {
 
 /** A person who still signs in, with less than was meant. */
 function isReduced({ defect, policy }: Assessed): boolean {
-  return policy === adminAccess.name && ["not-administrator", "lacks-groups", "lacks-policy"].includes(defect?.is ?? "");
+  return (
+    policy === adminAccess.name &&
+    ["not-administrator", "lacks-groups", "lacks-policy"].includes(defect?.is ?? "")
+  );
 }
 
 /** `unseen` is the state of those whom neither the cluster nor AWS shows. */

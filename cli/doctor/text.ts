@@ -108,7 +108,10 @@ function clusterBlocks(display: Display, diagnosis: Diagnosis, delivery: Deliver
     ],
     section("Broken now", faults),
     section("Likely cause", causes),
-    section("Missing evidence", missing.map(({ cause, cure }) => say`${cause} ${cure}`)),
+    section(
+      "Missing evidence",
+      missing.map(({ cause, cure }) => say`${cause} ${cure}`),
+    ),
     section("If you are locked out", [wayIn]),
     section("Repair", repairText(diagnosis, delivery)),
     section("Warnings", warnings),

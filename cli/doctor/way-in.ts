@@ -29,7 +29,10 @@ export function deleteEntryCommand(change: Change, principal: Principal): Text {
 
 /** Undefined unless the cluster has turned the caller away. Without a login, or a route, nothing says that it would. */
 export function wayIn(change: Change): Text | undefined {
-  const { after: { mode }, evidence } = change;
+  const {
+    after: { mode },
+    evidence,
+  } = change;
   const read = mode === "API" ? evidence.nodeClasses : evidence.live;
   if (read.state !== "unreadable" || read.failure.reason !== "refused") return undefined;
   // The login may be one of another account, which no change to the cluster would be the cure for.

@@ -21,9 +21,13 @@ const NO_NAME = {
   cure: "Look it up in the program with `aws.eks.Cluster.get`, or give its provider a kubeconfig that names it.",
 };
 
-export function unreadOn({ evidence: { live, nodeClasses, account }, after }: Change, { ruleOptions: { silence } }: Configuration): Unread[] {
+export function unreadOn(
+  { evidence: { live, nodeClasses, account }, after }: Change,
+  { ruleOptions: { silence } }: Configuration,
+): Unread[] {
   const lacksMap = after.mode !== "API" && live.state === "unread";
-  const ofMap = live.state === "unreadable" && after.mode !== "API" ? live.failure : lacksMap && NO_KUBECONFIG;
+  const ofMap =
+    live.state === "unreadable" && after.mode !== "API" ? live.failure : lacksMap && NO_KUBECONFIG;
   // A cluster that does not give its map fails the other read for the same cause.
   const ofClasses = !ofMap && nodeClasses.state === "unreadable" && nodeClasses.failure;
   const ofAws = account.state === "unreadable" ? account.failure : account.state === "unread" && NO_NAME;

@@ -148,9 +148,7 @@ export function replacedForAccess(change: Change): Problem[] {
 function interruptsPatch({ cause, before, after, deletesFirst }: Replacement): boolean {
   const isOneManager = after.fieldManager !== undefined && after.fieldManager === before?.fieldManager;
   const mayMove = cause === "provider" || cause === "unknown-name";
-  return (
-    after.map.mapRoles.isPresent && (isOneManager || mayMove || deletesFirst)
-  );
+  return after.map.mapRoles.isPresent && (isOneManager || mayMove || deletesFirst);
 }
 
 /** The replacements that take mapRoles away, if only for a moment. */

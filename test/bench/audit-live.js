@@ -26,7 +26,9 @@ const ANSWERS = {
   "/api/v1": {
     kind: "APIResourceList",
     groupVersion: "v1",
-    resources: [{ name: "configmaps", singularName: "configmap", kind: "ConfigMap", namespaced: true, verbs: ["get"] }],
+    resources: [
+      { name: "configmaps", singularName: "configmap", kind: "ConfigMap", namespaced: true, verbs: ["get"] },
+    ],
   },
   "/api/v1/namespaces/kube-system/configmaps/aws-auth": manifestOf(DATA, { uid: "uid-1" }),
 };
@@ -57,16 +59,25 @@ async function addCluster(eks, folder, name) {
   const { endpoint } = await eks.createCluster(name, MODE, { creatorIsAdmin: false });
   const entries = Array.from({ length: ENTRIES }, (_, i) => {
     eks.createAccessEntry(name, r.arnOf(`${name}-${i}`), "STANDARD", { groups: ["viewers"] });
-    return r.accessEntry(`${name}-${i}`, "STANDARD", { inputs: { clusterName: name, kubernetesGroups: ["viewers"] } });
+    return r.accessEntry(`${name}-${i}`, "STANDARD", {
+      inputs: { clusterName: name, kubernetesGroups: ["viewers"] },
+    });
   });
   const provider = r.provider({ kubeconfig: r.kubeconfig(name, endpoint) });
-  const resources = [r.cluster(name, { mode: MODE, outputs: { endpoint } }), provider, r.awsAuth(DATA, { provider })];
+  const resources = [
+    r.cluster(name, { mode: MODE, outputs: { endpoint } }),
+    provider,
+    r.awsAuth(DATA, { provider }),
+  ];
   const text = JSON.stringify(exportOf([...resources, ...entries]));
   fs.writeFileSync(path.join(folder, `${name}.json`), text.replaceAll("pulumi:prod::", `pulumi:${name}::`));
 }
 
 async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
-  const [cli, kubectl] = await Promise.all([condaTool("aws", "awscli=2"), condaTool("kubectl", "kubernetes-client=1.34")]);
+  const [cli, kubectl] = await Promise.all([
+    condaTool("aws", "awscli=2"),
+    condaTool("kubectl", "kubernetes-client=1.34"),
+  ]);
   const { dir, remove } = temporaryFolder();
   const tls = certificateIn(dir);
   const eks = new EksService({ acquire: () => apiServer(tls) });
@@ -75,7 +86,15 @@ async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
   const PATH = [cli, kubectl].map((tool) => path.dirname(tool)).join(path.delimiter);
   const options = { env: { ...NO_REAL_AWS, ...aws.env, PATH, HOME: dir }, maxBuffer: 2 ** 26 };
   try {
-    header("Clusters", "AWS calls", "Most at once", "audit --live", "As many `aws --version`", "Ratio", "Peak memory");
+    header(
+      "Clusters",
+      "AWS calls",
+      "Most at once",
+      "audit --live",
+      "As many `aws --version`",
+      "Ratio",
+      "Peak memory",
+    );
     for (const count of sizes) {
       while (eks.clusters.length < count) await addCluster(eks, dir, `cluster-${eks.clusters.length}`);
       const times = await alternate(rounds, {
@@ -84,7 +103,11 @@ async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
         },
         async audit() {
           aws.reset();
-          const { stdout, stderr } = await run(process.execPath, ["--import", PEAK, MAIN, "audit", "--live", dir], options);
+          const { stdout, stderr } = await run(
+            process.execPath,
+            ["--import", PEAK, MAIN, "audit", "--live", dir],
+            options,
+          );
           assert.match(stdout, new RegExp(`${count} ok\\.$`, "m"));
           const mebibytes = Number(stderr.trim().split("\n").at(-1)) / 1024;
           return { calls: aws.calls.length, atOnce: aws.mostAtOnce, mebibytes };
@@ -92,7 +115,14 @@ async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
       });
       const seconds = ["audit", "cli"].map((name) => `${times.of(name).toFixed(1)} s`);
       const memory = `${Math.round(times.of("audit", "mebibytes"))} MiB`;
-      row(count, times.of("audit", "calls"), times.of("audit", "atOnce"), ...seconds, times.ratio("audit", "cli"), memory);
+      row(
+        count,
+        times.of("audit", "calls"),
+        times.of("audit", "atOnce"),
+        ...seconds,
+        times.ratio("audit", "cli"),
+        memory,
+      );
     }
   } finally {
     aws.stop();

@@ -5,7 +5,17 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { version } = require("../../package.json");
 const r = require("../support/resources");
-const { MAIN, assertRefused, check, exportOf, folder, gate, manifestOf, previewOf, save } = require("./support");
+const {
+  MAIN,
+  assertRefused,
+  check,
+  exportOf,
+  folder,
+  gate,
+  manifestOf,
+  previewOf,
+  save,
+} = require("./support");
 
 const blocked = previewOf(r.stack(), r.stack({ map: false }));
 const read = (name) => fs.readFileSync(path.join(folder, name), "utf8");

@@ -35,6 +35,9 @@ module.exports = {
     exceptions: { A: { reason: "moving", match } },
     environments: [],
   },
-  "override.json": { "aws-auth-node-roles-mapped": { allowOverride: true }, "aws-auth-no-delete": "remediate" },
+  "override.json": {
+    "aws-auth-node-roles-mapped": { allowOverride: true },
+    "aws-auth-no-delete": "remediate",
+  },
   "levels.json": { all: "disabled", "aws-auth-valid": "mandatory", "aws-auth-hazards": "advisory" },
 };

@@ -27,7 +27,9 @@ module.exports = {
   "incomplete.json": { ...previewOf([], []), changeSummary: { same: 9 } },
   "export.json": exportOf(healthy),
   "mixed.json": exportOf(mixed(entries)),
-  "accounts.json": exportOf(r.stack({ data: { ...r.dataOf({ mapRoles: roles }), mapAccounts: '["111122223333"]' } })),
+  "accounts.json": exportOf(
+    r.stack({ data: { ...r.dataOf({ mapRoles: roles }), mapAccounts: '["111122223333"]' } }),
+  ),
   "checkpoint.json": { version: 3, checkpoint: { latest: exportOf(healthy).deployment } },
   "manifest.json": manifestOf({ mapRoles: "null" }),
   "immutable.json": exportOf(immutable({ roles })),

@@ -139,7 +139,9 @@ function surfaceOf(root) {
     "flags, exit codes and configurations": () => INVOCATIONS.map(outcomeOf),
     "documented flags": () =>
       COMMANDS.flatMap((name) =>
-        run(`${name} --help`).stdout.match(/(?<=^ +)--[\w-]+/gm).map((flag) => `${name} ${flag}`),
+        run(`${name} --help`)
+          .stdout.match(/(?<=^ +)--[\w-]+/gm)
+          .map((flag) => `${name} ${flag}`),
       ),
     "environment variables": () =>
       VARIABLES.filter(([name, value, line, env]) => {
@@ -151,7 +153,12 @@ function surfaceOf(root) {
         .flatMap((line) => fieldsIn("report", JSON.parse(run(`check --format json ${line}`).stdout)))
         .sort(),
     "JSON fields of audit and migrate": () =>
-      ["audit export.json absent.json", ...Object.keys(FILES).filter((name) => FILES[name].deployment).map((name) => `migrate ${name}`)]
+      [
+        "audit export.json absent.json",
+        ...Object.keys(FILES)
+          .filter((name) => FILES[name].deployment)
+          .map((name) => `migrate ${name}`),
+      ]
         .flatMap((line) => fieldsIn(line.split(" ")[0], JSON.parse(run(`${line} --format json`).stdout)))
         .sort(),
   };

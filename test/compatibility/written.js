@@ -27,7 +27,10 @@ async function writtenBy(checkout) {
   };
   const input = save("export.json", FILES["export.json"]);
   const reports = ["check", "audit"].flatMap((command) =>
-    FORMATS.map((format) => [`${command} ${format}`, written([command, input, "--format", format, "--output"])]),
+    FORMATS.map((format) => [
+      `${command} ${format}`,
+      written([command, input, "--format", format, "--output"]),
+    ]),
   );
   return {
     reports: Object.fromEntries(reports),

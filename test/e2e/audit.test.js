@@ -85,7 +85,8 @@ describe("audit --live and doctor, on a backend with one cluster in each mode", 
   after(() => rig?.stop());
 
   const auditAll = () => runGate(shop, ["audit", "--all", "--live"]);
-  const statusesIn = ({ clusters }) => clusters.map(({ name, status }) => `${name.replace(/-.*/, "")} ${status}`).sort();
+  const statusesIn = ({ clusters }) =>
+    clusters.map(({ name, status }) => `${name.replace(/-.*/, "")} ${status}`).sort();
 
   it("passes both while they are sound, and shares the account's lists", async () => {
     const report = await auditAll();

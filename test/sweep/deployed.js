@@ -72,7 +72,12 @@ class Deployed {
 
     const again = await this.unguarded(unchanged, "stand-in");
     const { harms, doubts } = truthFor(unchanged, again);
-    const faults = [...harms, ...doubts, ...again.errors, ...again.steps.map(({ op, urn }) => `${op} ${urn}`)];
+    const faults = [
+      ...harms,
+      ...doubts,
+      ...again.errors,
+      ...again.steps.map(({ op, urn }) => `${op} ${urn}`),
+    ];
     if (faults.length > 0) throw new Error(`${name} is not healthy and at rest: ${faults}`);
   }
 

@@ -46,7 +46,18 @@ function leaveOut(resource, parent, inputs, outputs) {
 /** A transformation can neither rename nor drop a resource, so edits are made where the SDK registers one. */
 function editRegistrations(runtime) {
   const { registerResource } = runtime;
-  runtime.registerResource = (resource, parent, type, name, isCustom, isRemote, depend, inputs, options, ...rest) => {
+  runtime.registerResource = (
+    resource,
+    parent,
+    type,
+    name,
+    isCustom,
+    isRemote,
+    depend,
+    inputs,
+    options,
+    ...rest
+  ) => {
     const after = isCustom ? apply(type, name, inputs) : { name, inputs };
     resources.set(`${type} ${name}`, resource);
     if (after.leftBehind) return leaveOut(resource, parent, inputs, after.leftBehind);
@@ -62,7 +73,9 @@ function rememberVersions() {
   const { execSync } = childProcess;
   const known = {};
   childProcess.execSync = (command, options) =>
-    /^\w+ (--)?version/.test(command) ? (known[command] ??= execSync(command, options)) : execSync(command, options);
+    /^\w+ (--)?version/.test(command)
+      ? (known[command] ??= execSync(command, options))
+      : execSync(command, options);
 }
 
 /** A component's arguments as JSON, which no state holds. */

@@ -75,7 +75,9 @@ function adviceOf(
 ): string {
   if (status === "unknown") {
     if (cluster.isAmbiguous) return "Audit it with its own stacks only";
-    return cluster.parts.some(({ unread }) => unread.length > 0) ? "See why it is unreadable" : "Decrypt the state";
+    return cluster.parts.some(({ unread }) => unread.length > 0)
+      ? "See why it is unreadable"
+      : "Decrypt the state";
   }
   if (!first)
     return cluster.isDeclared || cluster.mode === "API" ? "Nothing" : "Nothing; no stack declares aws-auth";

@@ -47,7 +47,10 @@ function sourcesOf(clusters, asked) {
     nodeClasses: async (settings) => answer(nameIn(settings), "nodeClasses", settings),
     async account(query) {
       const settings = query.provider && (await settingsOf(query.provider));
-      return { ...answer(query.clusterName, "account", { ...query, settings }), kubeconfig: query.clusterName };
+      return {
+        ...answer(query.clusterName, "account", { ...query, settings }),
+        kubeconfig: query.clusterName,
+      };
     },
   });
 }

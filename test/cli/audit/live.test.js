@@ -1,7 +1,19 @@
 const assert = require("node:assert/strict");
 const { AUDIT_FORMATS } = require("../../../dist/cli/audit/report");
 const r = require("../../support/resources");
-const { ABSENT, MIXED, NO_AWS, REFUSED, aws, entry, instance, live, roles, running, writtenBy } = require("../doctor/support");
+const {
+  ABSENT,
+  MIXED,
+  NO_AWS,
+  REFUSED,
+  aws,
+  entry,
+  instance,
+  live,
+  roles,
+  running,
+  writtenBy,
+} = require("../doctor/support");
 const { audited, findingsOf, home, pool } = require("./fleet");
 
 const { ADMIN, EC2, USER, VIEWER, accessEntry, adminPolicy, arnOf } = r;
@@ -16,20 +28,96 @@ const people = home({ cluster: false, data: r.dataOf({ mapUsers: [USER("ci")] })
 /** The stacks, what the cluster and AWS show beside a sound map and an empty account, the findings, and the fix. */
 const CASES = {
   "nothing on a sound cluster": [{ platform: home(), pools: pool("nodes") }, {}, []],
-  "nodes of another stack that the live map has lost": [{ platform: home(), pools: pool("nodes") }, { live: roles(VIEWER("dev")) }, [UNMAPPED, WIPED], /doctor --repair/],
-  "nodes that no stack holds": [{ platform: home(), pools: pool("nodes") }, { account: running(instance("stray")) }, [UNMAPPED], /role\/stray/],
-  "a node class that no stack holds": [{ platform: home() }, { nodeClasses: { state: "read", classes: [{ type: "EC2NodeClass", name: "gpu", role: "gpu" }] } }, [UNMAPPED], /role\/gpu/],
-  "a managed group that a write has unmapped": [{ platform: home(), pools: [r.managed("batch")] }, {}, [UNMAPPED], /doctor --repair[^]*role\/batch/],
-  "a declared administrator that the live map has lost": [{ platform: home({ roles: [...NODES, ADMIN("ops")] }) }, {}, [SHUT_OUT], /doctor --repair/],
-  "a user of a second stack's patch that the live map has lost": [{ platform: home(), people }, {}, ["people admin-access"]],
-  "no hand edit in what a second stack's patch declares": [{ platform: home(), people }, { live: live({ mapRoles: NODES, mapUsers: [USER("ci")] }) }, []],
-  "a deleted map": [{ platform: home({ nodes: pool("nodes") }) }, { live: ABSENT }, [UNMAPPED, "platform map-roles-not-null"]],
-  "a hand edit that the next write would wipe": [{ platform: home({ map: { metadata: { annotations: {} } } }) }, { live: writtenBy(["kubectl-edit"], [...NODES, VIEWER("guest")]) }, [WIPED], /role\/guest[^]*patchForce/],
-  "nodes with no access entry": [{ platform: home(API), pools: pool("nodes") }, { account: aws("API") }, [UNMAPPED], /EC2_LINUX/],
-  "another stack's access entry that AWS has lost": [{ platform: home(API), pools: pool("nodes"), access: [accessEntry("nodes", "EC2_LINUX")] }, { account: aws("API") }, [UNMAPPED], /up --refresh` in the stack that declares it/],
-  "another stack's policy that AWS has lost": [{ platform: home(API), access: [accessEntry("ops"), adminPolicy("ops")] }, { account: aws("API", [entry("ops", "STANDARD")]) }, [SHUT_OUT], /up --refresh/],
-  "an entry that is older than its role": [{ platform: home(API), pools: pool("nodes") }, { account: inIam(aws("API", [entry("nodes", "EC2_LINUX", { createdAt: 1000 })]), { name: "nodes", arn: arnOf("nodes"), createdAt: 9000 }) }, [UNMAPPED], /create it again/],
-  "an orphaned entry, once for all stacks": [{ platform: home({ mode: MIXED }), people }, { live: live({ mapRoles: NODES, mapUsers: [USER("ci")] }), account: inIam(aws(MIXED, [entry("left", "STANDARD")]), { name: "left" }) }, [SHUT_OUT], /delete-access-entry --cluster-name shop --region us-west-2 --principal-arn \S+role\/left/],
+  "nodes of another stack that the live map has lost": [
+    { platform: home(), pools: pool("nodes") },
+    { live: roles(VIEWER("dev")) },
+    [UNMAPPED, WIPED],
+    /doctor --repair/,
+  ],
+  "nodes that no stack holds": [
+    { platform: home(), pools: pool("nodes") },
+    { account: running(instance("stray")) },
+    [UNMAPPED],
+    /role\/stray/,
+  ],
+  "a node class that no stack holds": [
+    { platform: home() },
+    { nodeClasses: { state: "read", classes: [{ type: "EC2NodeClass", name: "gpu", role: "gpu" }] } },
+    [UNMAPPED],
+    /role\/gpu/,
+  ],
+  "a managed group that a write has unmapped": [
+    { platform: home(), pools: [r.managed("batch")] },
+    {},
+    [UNMAPPED],
+    /doctor --repair[^]*role\/batch/,
+  ],
+  "a declared administrator that the live map has lost": [
+    { platform: home({ roles: [...NODES, ADMIN("ops")] }) },
+    {},
+    [SHUT_OUT],
+    /doctor --repair/,
+  ],
+  "a user of a second stack's patch that the live map has lost": [
+    { platform: home(), people },
+    {},
+    ["people admin-access"],
+  ],
+  "no hand edit in what a second stack's patch declares": [
+    { platform: home(), people },
+    { live: live({ mapRoles: NODES, mapUsers: [USER("ci")] }) },
+    [],
+  ],
+  "a deleted map": [
+    { platform: home({ nodes: pool("nodes") }) },
+    { live: ABSENT },
+    [UNMAPPED, "platform map-roles-not-null"],
+  ],
+  "a hand edit that the next write would wipe": [
+    { platform: home({ map: { metadata: { annotations: {} } } }) },
+    { live: writtenBy(["kubectl-edit"], [...NODES, VIEWER("guest")]) },
+    [WIPED],
+    /role\/guest[^]*patchForce/,
+  ],
+  "nodes with no access entry": [
+    { platform: home(API), pools: pool("nodes") },
+    { account: aws("API") },
+    [UNMAPPED],
+    /EC2_LINUX/,
+  ],
+  "another stack's access entry that AWS has lost": [
+    { platform: home(API), pools: pool("nodes"), access: [accessEntry("nodes", "EC2_LINUX")] },
+    { account: aws("API") },
+    [UNMAPPED],
+    /up --refresh` in the stack that declares it/,
+  ],
+  "another stack's policy that AWS has lost": [
+    { platform: home(API), access: [accessEntry("ops"), adminPolicy("ops")] },
+    { account: aws("API", [entry("ops", "STANDARD")]) },
+    [SHUT_OUT],
+    /up --refresh/,
+  ],
+  "an entry that is older than its role": [
+    { platform: home(API), pools: pool("nodes") },
+    {
+      account: inIam(aws("API", [entry("nodes", "EC2_LINUX", { createdAt: 1000 })]), {
+        name: "nodes",
+        arn: arnOf("nodes"),
+        createdAt: 9000,
+      }),
+    },
+    [UNMAPPED],
+    /create it again/,
+  ],
+  "an orphaned entry, once for all stacks": [
+    { platform: home({ mode: MIXED }), people },
+    {
+      live: live({ mapRoles: NODES, mapUsers: [USER("ci")] }),
+      account: inIam(aws(MIXED, [entry("left", "STANDARD")]), { name: "left" }),
+    },
+    [SHUT_OUT],
+    /delete-access-entry --cluster-name shop --region us-west-2 --principal-arn \S+role\/left/,
+  ],
 };
 
 describe("audit --live", () => {
@@ -51,7 +139,10 @@ describe("audit --live", () => {
   });
 
   it("takes the mode from AWS, and confirms a step that the states only point to", async () => {
-    const audit = await audited({ platform: home() }, { live: { shop: { ...SOUND, account: aws(MIXED, [entry("nodes", "EC2_LINUX")]) } } });
+    const audit = await audited(
+      { platform: home() },
+      { live: { shop: { ...SOUND, account: aws(MIXED, [entry("nodes", "EC2_LINUX")]) } } },
+    );
     const [{ mode, next, unconfirmed }] = JSON.parse(AUDIT_FORMATS.json(audit)).clusters;
     assert.deepEqual([mode, next, unconfirmed], [MIXED, "remove-mappings", undefined]);
     assert.doesNotMatch(AUDIT_FORMATS.text(audit, {}), /as far as/);
@@ -60,7 +151,11 @@ describe("audit --live", () => {
   describe("with a cluster that cannot be read", () => {
     const fleet = { platform: home(), pools: pool("nodes"), blog: home({ name: "blog" }) };
     const outcomeOf = async (clusters, config) => {
-      const { verdict, clusters: all, unreadable } = JSON.parse(AUDIT_FORMATS.json(await audited(fleet, { live: clusters, config })));
+      const {
+        verdict,
+        clusters: all,
+        unreadable,
+      } = JSON.parse(AUDIT_FORMATS.json(await audited(fleet, { live: clusters, config })));
       return { verdict, statuses: all.map(({ name, status }) => `${name} ${status}`), unreadable };
     };
     for (const [what, shown, warning] of [

@@ -1,5 +1,18 @@
 const r = require("../../support/resources");
-const { ACCEPTING, AUTO_MODE, MIXED, NO_AWS, OPS, REFUSED, aws, diagnoses, entry, instance, live, roles } = require("./support");
+const {
+  ACCEPTING,
+  AUTO_MODE,
+  MIXED,
+  NO_AWS,
+  OPS,
+  REFUSED,
+  aws,
+  diagnoses,
+  entry,
+  instance,
+  live,
+  roles,
+} = require("./support");
 
 const { ADMIN, EC2, FG, VIEWER, accessEntry, adminPolicy, fargate, managed } = r;
 
@@ -144,17 +157,38 @@ describe("a diagnosis of a cluster that takes access entries", () => {
       mixed(ADMIN("ops"), grouped("viewers")),
       ["ops"],
     ],
-    "in mixed mode, passes a viewer whose entry has its group": [mixed(VIEWER("ops"), grouped("viewers")), []],
-    "in mixed mode, finds a viewer whose entry has a policy in place of its group": [mixed(VIEWER("ops"), holding(VIEW_POLICY)), ["ops"]],
+    "in mixed mode, passes a viewer whose entry has its group": [
+      mixed(VIEWER("ops"), grouped("viewers")),
+      [],
+    ],
+    "in mixed mode, finds a viewer whose entry has a policy in place of its group": [
+      mixed(VIEWER("ops"), holding(VIEW_POLICY)),
+      ["ops"],
+    ],
     "in mixed mode, lets the stack show a demotion where AWS need not be read": [
       [{ ...OPS, mode: MIXED, late: accessEntry("ops") }, roles(...OPS.roles), NO_AWS, ACCEPTING],
       ["ops"],
     ],
-    "in API mode, presumes no missing entry where AWS need not be read": [[{ mode: "API" }, REFUSED, NO_AWS, ACCEPTING], []],
-    "finds a person's entry that is older than its role": [remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 1000 }), 9000), ["ops"]],
-    "passes an entry that is newer than its role": [remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 9000 }), 1000), []],
-    "finds a declared entry whose role is gone": [withRole(api(ADMIN_ENTRY, holding(r.ADMIN_POLICY)), {}), ["ops"]],
-    "finds an entry that no program declares, and whose role is gone": [withRole(api([], holding()), {}), ["ops"]],
+    "in API mode, presumes no missing entry where AWS need not be read": [
+      [{ mode: "API" }, REFUSED, NO_AWS, ACCEPTING],
+      [],
+    ],
+    "finds a person's entry that is older than its role": [
+      remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 1000 }), 9000),
+      ["ops"],
+    ],
+    "passes an entry that is newer than its role": [
+      remade(api(ADMIN_ENTRY, { ...holding(r.ADMIN_POLICY), createdAt: 9000 }), 1000),
+      [],
+    ],
+    "finds a declared entry whose role is gone": [
+      withRole(api(ADMIN_ENTRY, holding(r.ADMIN_POLICY)), {}),
+      ["ops"],
+    ],
+    "finds an entry that no program declares, and whose role is gone": [
+      withRole(api([], holding()), {}),
+      ["ops"],
+    ],
     "in mixed mode, finds a viewer behind a bare entry": [mixed(VIEWER("ops"), holding()), ["ops"]],
     "in mixed mode, finds a declared access entry that AWS lacks": [
       [{ mode: MIXED, late: ADMIN_ENTRY }, roles(EC2("nodes")), aws(MIXED)],

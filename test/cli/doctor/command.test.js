@@ -34,8 +34,11 @@ describe("aws-auth-guard doctor", function () {
   const doctor = (...args) =>
     new Promise((resolve) => {
       const env = { ...NO_REAL_AWS, ...aws.env, PATH: fakes.dir, KUBECONFIG: "kube" };
-      execFile(process.execPath, [MAIN, "doctor", ...args], { cwd: fakes.dir, env }, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
+      execFile(
+        process.execPath,
+        [MAIN, "doctor", ...args],
+        { cwd: fakes.dir, env },
+        (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
       );
     });
   const silencing = (...silence) => {
@@ -69,7 +72,10 @@ describe("aws-auth-guard doctor", function () {
     given(stack(), mapOf([EC2("nodes")]));
     aws.fail("*", "throttled");
     const { code, stdout } = await doctor("--format", "json");
-    const { verdict, clusters: [{ health, missing }] } = JSON.parse(stdout);
+    const {
+      verdict,
+      clusters: [{ health, missing }],
+    } = JSON.parse(stdout);
     assert.deepEqual([code, verdict, health, missing.length], [2, "incomplete", "unknown", 1]);
     assertExit(await doctor(...silencing("account-unreadable")), 0, /as far as could be read/);
   });
@@ -87,7 +93,9 @@ describe("aws-auth-guard doctor", function () {
     const policyArn = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSEditPolicy";
     eks.setAuthenticationMode("shop", "API_AND_CONFIG_MAP");
     eks.createAccessEntry("shop", arnOf("dev"), "STANDARD");
-    eks.find("shop").access.associate(arnOf("dev"), policyArn, { type: "namespace", namespaces: ["web", "api"] });
+    eks
+      .find("shop")
+      .access.associate(arnOf("dev"), policyArn, { type: "namespace", namespaces: ["web", "api"] });
     given(stack({ mode: "API_AND_CONFIG_MAP" }), mapOf([EC2("nodes")]));
     assertExit(await doctor(), 0, /role.dev .*AmazonEKSEditPolicy in .*web.*api/);
     const [{ principals }] = JSON.parse((await doctor("--format", "json")).stdout).clusters;
@@ -157,7 +165,11 @@ describe("aws-auth-guard doctor", function () {
       "aws-auth-node-roles-mapped": { externalNodeRoles: [{ arn: arnOf("karpenter") }] },
     };
     fs.writeFileSync(inFolder("config.json"), JSON.stringify(config));
-    assertExit(await doctor("--config", "config.json", "--repair", "fix.yaml"), 1, /cut off +\S+role\/karpenter/);
+    assertExit(
+      await doctor("--config", "config.json", "--repair", "fix.yaml"),
+      1,
+      /cut off +\S+role\/karpenter/,
+    );
     assert.deepEqual(yaml.load(written().data.mapRoles), [EC2("nodes"), EC2("karpenter")]);
   });
 
@@ -192,7 +204,11 @@ describe("aws-auth-guard doctor", function () {
     it("trusts the map that its own repair made, where the stack knows no address", async () => {
       const resources = stack({ provider: { kubeconfig: undefined }, cluster: false, nodes: [] });
       given(resources, kubectlAt(r.endpointOf("shop"), "true"));
-      assertExit(await doctor("--repair", "fix.yaml", ...silencing("account-unreadable")), 1, /check that this is the one/);
+      assertExit(
+        await doctor("--repair", "fix.yaml", ...silencing("account-unreadable")),
+        1,
+        /check that this is the one/,
+      );
       const made = written();
       given(
         resources,

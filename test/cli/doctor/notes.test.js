@@ -26,7 +26,11 @@ const at = (server) => ({ ...roles(...NODES), server });
 describe("the notes of a diagnosis", () => {
   reports("notes", /^Notes/, {
     "are none where everything was read": [[{}, roles(...NODES), SEEN], "healthy"],
-    "say what was not read at an accepted risk": [[{}, roles(...NODES), NO_AWS, ACCEPTING], "healthy", /AWS.*cannot be read.*accepts that/],
+    "say what was not read at an accepted risk": [
+      [{}, roles(...NODES), NO_AWS, ACCEPTING],
+      "healthy",
+      /AWS.*cannot be read.*accepts that/,
+    ],
     "say which server kubectl read, where the stack names no cluster": [
       [NAMELESS, at("https://eks.example.com"), NO_AWS, ACCEPTING],
       "healthy",
@@ -127,11 +131,31 @@ describe("a diagnosis with missing evidence", () => {
     ciphertext: "AAAA",
   };
   reports("doubts", /./, {
-    "is not healthy while AWS is unread": [[{}, roles(...NODES), NO_AWS], "unknown", /throttling.*account-unreadable[^]*Could not judge/],
-    "is not healthy while the node classes are unread": [[{}, { ...roles(...NODES), nodeClasses: NO_AWS }], "unknown", /node classes cannot be read/],
-    "writes no repair while AWS may show another role": [[{}, roles(), NO_AWS], "faulty", /No manifest can be trusted/],
-    "calls no one cut off whom an unread access entry may admit": [[{ mode: MIXED, roles: [...NODES, ADMIN("ops")] }, roles(...NODES), NO_AWS], "unknown", /unknown +\S+role.ops/],
-    "says how far a verdict goes whose risk is accepted": [[{}, roles(...NODES), NO_AWS, ACCEPTING], "healthy", /as far as could be read/],
+    "is not healthy while AWS is unread": [
+      [{}, roles(...NODES), NO_AWS],
+      "unknown",
+      /throttling.*account-unreadable[^]*Could not judge/,
+    ],
+    "is not healthy while the node classes are unread": [
+      [{}, { ...roles(...NODES), nodeClasses: NO_AWS }],
+      "unknown",
+      /node classes cannot be read/,
+    ],
+    "writes no repair while AWS may show another role": [
+      [{}, roles(), NO_AWS],
+      "faulty",
+      /No manifest can be trusted/,
+    ],
+    "calls no one cut off whom an unread access entry may admit": [
+      [{ mode: MIXED, roles: [...NODES, ADMIN("ops")] }, roles(...NODES), NO_AWS],
+      "unknown",
+      /unknown +\S+role.ops/,
+    ],
+    "says how far a verdict goes whose risk is accepted": [
+      [{}, roles(...NODES), NO_AWS, ACCEPTING],
+      "healthy",
+      /as far as could be read/,
+    ],
     "writes no repair of a map that the authenticator might read in another way": [
       [{}, live({ mapRoles: UNSURE }), SEEN],
       "faulty",

@@ -153,7 +153,11 @@ describe("what a diagnosis asks so that the next update can write the map", () =
   reports("take-over", PROGRAM, {
     "is a mutable map after a repair": [[FROZEN, roles()], "faulty", /enableConfigMapMutable/],
     "is a mutable map before an edit": [[FROZEN, roles(...GUEST)], "healthy", /enableConfigMapMutable/],
-    "is a mutable map wherever the pack warns of it": [[FROZEN, roles(...NODES)], "healthy", /enableConfigMapMutable/],
+    "is a mutable map wherever the pack warns of it": [
+      [FROZEN, roles(...NODES)],
+      "healthy",
+      /enableConfigMapMutable/,
+    ],
     "is force on a patch whose key kubectl repairs": [[PATCH, roles()], "faulty", /patchForce/],
     "is no force on a patch that has it": [[{ map: { patch: true } }, roles()], "faulty"],
     "is no force on a ConfigMap whose key kubectl repairs": [

@@ -37,9 +37,7 @@ describe("a cluster that cannot be read", () => {
   it("promises the creator's rights, and a change of mode, only in CONFIG_MAP mode", async () => {
     for (const mode of ["CONFIG_MAP", MIXED]) {
       const { health, wayIn } = await diagnosed({ mode }, REFUSED);
-      const promises = [/whatever aws-auth says/, /update-cluster-config/].map((words) =>
-        words.test(wayIn),
-      );
+      const promises = [/whatever aws-auth says/, /update-cluster-config/].map((words) => words.test(wayIn));
       assert.deepEqual([health, ...promises], ["unknown", mode === "CONFIG_MAP", mode === "CONFIG_MAP"]);
     }
   });

@@ -8,17 +8,30 @@ const kubectlAnswers = new Map();
 
 /** The rig's kubectl, which runs only where its arguments or the clusters are new. */
 function kubectl({ clusters }, args, { cwd, env }) {
-  const given = args.map((arg, index) => (args[index - 1] === "--kubeconfig" ? fs.readFileSync(arg, "utf8") : arg));
-  const held = clusters.map(({ kubernetes }) => [kubernetes.endpoint, kubernetes.read(), kubernetes.objects()]);
+  const given = args.map((arg, index) =>
+    args[index - 1] === "--kubeconfig" ? fs.readFileSync(arg, "utf8") : arg,
+  );
+  const held = clusters.map(({ kubernetes }) => [
+    kubernetes.endpoint,
+    kubernetes.read(),
+    kubernetes.objects(),
+  ]);
   const key = JSON.stringify([given, env.KUBECONFIG, held]);
-  if (!kubectlAnswers.has(key)) kubectlAnswers.set(key, childProcess.spawnSync("kubectl", args, { cwd, env }));
+  if (!kubectlAnswers.has(key))
+    kubectlAnswers.set(key, childProcess.spawnSync("kubectl", args, { cwd, env }));
   return kubectlAnswers.get(key);
 }
 
 function childThatGave({ status = 0, stdout, stderr = "" }) {
   const streams = [stdout, stderr].map((text) => Readable.from([Buffer.from(text)], { objectMode: false }));
   const stdio = [new PassThrough(), ...streams];
-  const child = Object.assign(new EventEmitter(), { stdio, stdin: stdio[0], stdout: stdio[1], stderr: stdio[2], exitCode: status });
+  const child = Object.assign(new EventEmitter(), {
+    stdio,
+    stdin: stdio[0],
+    stdout: stdio[1],
+    stderr: stdio[2],
+    exitCode: status,
+  });
   child.stdout.on("end", () => setImmediate(() => child.emit("close", status)));
   return child;
 }

@@ -30,7 +30,10 @@ function messageOf(state, fields) {
     .setIgnorechangesList(state.ignoreChanges)
     .setDeletebeforereplacedefined(deleteBeforeReplace !== undefined)
     .setDeletebeforereplace(Boolean(deleteBeforeReplace));
-  const sources = Object.entries(propertyDependencies).map(([key, urns]) => [key, { getUrnsList: () => urns }]);
+  const sources = Object.entries(propertyDependencies).map(([key, urns]) => [
+    key,
+    { getUrnsList: () => urns },
+  ]);
   return {
     getType: () => type,
     getUrn: () => urn,
@@ -68,7 +71,13 @@ function startPack() {
 /** What `pulumi preview --json --show-sames --show-replacement-steps` prints of a run. */
 function digestOf({ steps, errors }) {
   const shown = steps
-    .map(({ op, old, state, reasons }) => ({ op, urn: (state ?? old).urn, oldState: old, newState: state, replaceReasons: reasons }))
+    .map(({ op, old, state, reasons }) => ({
+      op,
+      urn: (state ?? old).urn,
+      oldState: old,
+      newState: state,
+      replaceReasons: reasons,
+    }))
     .filter(({ urn }) => !isDefault(urn));
   return JSON.stringify({
     steps: shown,

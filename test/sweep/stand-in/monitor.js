@@ -38,7 +38,9 @@ function goalOf(request) {
     dependencies: request.getDependenciesList(),
     propertyDependencies: Object.fromEntries(sources.map(([key, urns]) => [key, urns.getUrnsList()])),
     ignoreChanges: request.getIgnorechangesList(),
-    deleteBeforeReplace: request.getDeletebeforereplacedefined() ? request.getDeletebeforereplace() : undefined,
+    deleteBeforeReplace: request.getDeletebeforereplacedefined()
+      ? request.getDeletebeforereplace()
+      : undefined,
   };
 }
 

@@ -28,7 +28,9 @@ class Providers {
 
   check(state, config, news, olds = {}) {
     if (!config || hasUnknown(config)) return news;
-    return overTheWire(this.#of(state.type).check({ type: state.type, name: nameOf(state), config, olds, news }));
+    return overTheWire(
+      this.#of(state.type).check({ type: state.type, name: nameOf(state), config, olds, news }),
+    );
   }
 
   /** Gives `{ isChanged, replaces, deleteBeforeReplace }`. */
@@ -38,7 +40,11 @@ class Providers {
     // A provider whose settings are unknown is asked nothing.
     if (hasUnknown(config)) return { isChanged: true, replaces: [] };
     const standIn = this.#of(type);
-    const { changed, replaces = [], deleteBeforeReplace } = isProvider(old)
+    const {
+      changed,
+      replaces = [],
+      deleteBeforeReplace,
+    } = isProvider(old)
       ? standIn.diffConfig({ olds, news })
       : standIn.diff({ type, name: nameOf(old), config, olds, oldInputs, news, ignoreChanges });
     return { isChanged: changed.length > 0, replaces, deleteBeforeReplace };
@@ -55,7 +61,9 @@ class Providers {
     try {
       const resource = { type, name: nameOf({ urn }), id, config, news, ignoreChanges, preview, ...olds };
       const result = overTheWire((await standIn[op](resource)) ?? {});
-      return op === "create" ? { ...result, id: preview ? undefined : result.id } : { id: oldId, outputs: result };
+      return op === "create"
+        ? { ...result, id: preview ? undefined : result.id }
+        : { id: oldId, outputs: result };
     } finally {
       if (!preview) standIn.afterStep({ op, urn });
     }

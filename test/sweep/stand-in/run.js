@@ -107,7 +107,10 @@ class Run {
   }
 
   #defaultProvider(name, version) {
-    const goal = { type: PROVIDER + name, name: version ? `default_${version.replace(/\W/g, "_")}` : "default" };
+    const goal = {
+      type: PROVIDER + name,
+      name: version ? `default_${version.replace(/\W/g, "_")}` : "default",
+    };
     const urn = `urn:pulumi:${this.#stack.name}::${this.#stack.project}::${goal.type}::${goal.name}`;
     if (!this.#defaultProviders.has(urn))
       this.register({ ...goal, version, custom: true, inputs: {}, ignoreChanges: [] }, () => {});
@@ -142,7 +145,10 @@ class Run {
       return [];
     }
     const { deleteBeforeReplace } = goal;
-    if (this.#pack) this.violations.push(...(await this.#pack.analyze({ ...this.#withProvider(state), deleteBeforeReplace })));
+    if (this.#pack)
+      this.violations.push(
+        ...(await this.#pack.analyze({ ...this.#withProvider(state), deleteBeforeReplace })),
+      );
     try {
       return this.#isStopped ? [] : this.#plan.of(goal, state).map((step) => ({ ...step, respond }));
     } catch (error) {
@@ -154,7 +160,8 @@ class Run {
   async #takeAll(steps, { isDue } = {}) {
     for (const [index, step] of steps.entries()) {
       if (this.#isStopped) return;
-      if (!this.isPreview && isHeld(step) && !(isDue && index === 0)) return void this.#underWay.push(steps.slice(index));
+      if (!this.isPreview && isHeld(step) && !(isDue && index === 0))
+        return void this.#underWay.push(steps.slice(index));
       await this.#take(step);
     }
   }
@@ -165,7 +172,8 @@ class Run {
     if (op === "replace") return;
     try {
       const config = this.#plan.configOf(state ?? old);
-      const { id, outputs } = op === "same" ? old : await this.#providers.apply(PROVIDER_OPS[op], step, config, this.isPreview);
+      const { id, outputs } =
+        op === "same" ? old : await this.#providers.apply(PROVIDER_OPS[op], step, config, this.isPreview);
       if (state) this.#finished.push(Object.assign(state, { id, outputs }));
     } catch (error) {
       return void this.errors.push(error.message);

@@ -100,7 +100,8 @@ class Steps {
         old.propertyDependencies?.[key]?.some((urn) => urns.has(urn)),
       );
       const inputs = { ...old.inputs, ...Object.fromEntries(taken.map((key) => [key, UNKNOWN])) };
-      const reasons = taken.length > 0 ? this.#providers.diff(old, { ...old, inputs }, this.configOf(old)).replaces : [];
+      const reasons =
+        taken.length > 0 ? this.#providers.diff(old, { ...old, inputs }, this.configOf(old)).replaces : [];
       if (reasons.length === 0 && !urns.has(providerUrnOf(old))) continue;
       urns.add(old.urn);
       dependents.push(old);
