@@ -1,6 +1,6 @@
 // `npm run test:sweep`. See docs/rig.md.
 const path = require("node:path");
-const { program } = require("commander");
+const { Option, program } = require("commander");
 const { REPOSITORY } = require("../support/repository");
 const { Results, countsOf, lineOf, mostTellingFirst, storyOf } = require("./results");
 const { STACKS } = require("./stacks");
@@ -9,6 +9,9 @@ const { SEED, startSweep } = require("./sweep");
 const options = program
   .option("--edit <name>", "run one edit again, and show all that the guard said")
   .option("--only <pattern>", "take the edits whose names match", (text) => new RegExp(text), /./)
+  .addOption(
+    new Option("--engine <name>", "what takes the steps").choices(["stand-in", "real"]).default("stand-in"),
+  )
   .option("--faults", "run again the edits that showed a fault")
   .option("--unguarded", "run only the oracle's side")
   .option("--counts", "run nothing: only report")
@@ -18,7 +21,7 @@ const options = program
   .opts();
 
 const isRepeating = Boolean(options.edit || options.faults);
-const results = new Results(options.results, options.keep || options.faults);
+const results = new Results(path.join(options.results, options.engine), options.keep || options.faults);
 const textOf = (edit) => (options.edit ? storyOf : lineOf)(edit, results.outcome(edit));
 
 const hasFault = (edit) => results.outcome(edit)?.faults.length > 0;
@@ -29,10 +32,10 @@ const isPicked = (edit) =>
 
 async function run(stack, edit) {
   if (options.edit || !results.get("unguarded", edit))
-    results.set("unguarded", edit, await stack.unguarded(edit));
+    results.set("unguarded", edit, await stack.unguarded(edit, options.engine));
   const { kind, plain, guarded } = results.outcome(edit);
   if (options.unguarded || kind === "invalid" || (guarded && !isRepeating)) return;
-  results.set("guarded", edit, await stack.guarded(edit, plain));
+  results.set("guarded", edit, await stack.guarded(edit, plain, options.engine));
   if (!options.edit) console.log(textOf(edit));
 }
 

@@ -6,9 +6,16 @@ const { REPOSITORY } = require("../support/repository");
 const { FAULTS, KINDS, outcomeOf } = require("./outcome");
 
 const RIG = ["test/rig/clusters", "test/rig/kit", "test/rig/providers"];
-const OBSERVERS = ["stacks", "edits", "program", "deployed", "oracle/access"].map(
-  (name) => `test/sweep/${name}.js`,
-);
+const OBSERVERS = [
+  "stacks.js",
+  "edits.js",
+  "program.js",
+  "order.js",
+  "deployed.js",
+  "real-engine.js",
+  "stand-in",
+  "oracle/access.js",
+].map((name) => `test/sweep/${name}`);
 const SOURCES = {
   unguarded: [...RIG, ...OBSERVERS],
   guarded: [...RIG, ...OBSERVERS, "test/rig/aws", "dist"],

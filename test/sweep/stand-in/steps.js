@@ -29,13 +29,15 @@ class Steps {
   }
 
   /** The state that policies are shown: with the inputs as its provider has checked them. */
-  check({ deleteBeforeReplace, ...goal }) {
+  check(goal) {
     if (this.registered.has(goal.urn)) throw new Error(`Duplicate resource URN '${goal.urn}'`);
     const old = this.#oldOf(goal.urn);
     const olds = this.#deletedFirst.has(old) ? undefined : old?.inputs;
     const kept = olds ? goal.ignoreChanges.map((key) => [key, olds[key]]) : [];
     const news = { ...goal.inputs, ...Object.fromEntries(kept) };
     const state = { ...goal, inputs: this.#providers.check(goal, this.configOf(goal), news, olds) };
+    // The engine does not store this option.
+    delete state.deleteBeforeReplace;
     this.registered.set(state.urn, state);
     return state;
   }
