@@ -92,6 +92,8 @@ async function show(text: string): Promise<void> {
 
 /** The command may stand anywhere among the options, and a request for help outranks any mistake. */
 export async function run(all: readonly string[]): Promise<void> {
+  // Some package managers pass on the `--` that ends their own options.
+  if (all[0] === "--") return run(all.slice(1));
   const dashes = all.includes("--") ? all.indexOf("--") : all.length;
   const [args, rest] = [all.slice(0, dashes), all.slice(dashes + 1)];
   const program = createProgram();

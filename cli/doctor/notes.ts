@@ -57,5 +57,5 @@ export function notesOn(change: Change, everyone: readonly Assessed[]): Text[] {
       say`A refresh has replaced the state's copy of the declared map with the cluster's, so it may list entries that the program lacks, and lack some that it has. Compare the table, and any repair, with the program itself.`,
     aside.length > 0 &&
       say`The live map keeps older text under ${list(aside.map(quoted))}. Copy back what is still needed, then delete ${aside.length > 1 ? "those keys" : "that key"}.`,
-  ].filter((note) => note !== false && note !== undefined);
+  ].filter((note) => note !== false);
 }

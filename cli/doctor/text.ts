@@ -1,6 +1,6 @@
 // What `doctor` prints.
 import type { Diagnosis, Repair } from "./diagnosis";
-import { quote, shellWord, visible } from "../../policies/findings/quote";
+import { quote, shellWord } from "../../policies/findings/quote";
 import {
   block,
   capitalise,

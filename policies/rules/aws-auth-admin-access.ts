@@ -2,7 +2,7 @@ import { listOf, PRINCIPAL } from "../config/schema";
 import { defectText } from "../findings/defects";
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
-import { advice, grant, listName, placeOf } from "../findings/fixes";
+import { advice, listName, placeOf } from "../findings/fixes";
 import { clusterName, principalName, resourceName } from "../findings/names";
 import { list, type Part, quoted, say } from "../findings/text";
 import { type Access, accessOf, isAdministrator, principalWithArn } from "../model/access/access";

@@ -11,8 +11,10 @@ const FORMATS = ["text", "json", "sarif", "junit", "markdown"];
 /** The environment in which `doctor` finds a map that lacks the nodes' entry. */
 function brokenCluster() {
   const live = manifestOf(r.dataOf({ mapRoles: [r.ADMIN("ops")] }), { uid: "uid-1" });
-  for (const [program, answer] of Object.entries({ pulumi: FILES["export.json"], kubectl: live }))
-    save(`bin/${program}`, `#!/bin/sh\nexec /bin/cat '${folder}/${save(`${program}.out`, answer)}'`, 0o755);
+  const print = (name, answer) => `exec /bin/cat '${folder}/${save(`${name}.out`, answer)}'`;
+  const groups = print("apis", { kind: "APIGroupList", groups: [] });
+  save("bin/pulumi", `#!/bin/sh\n${print("state", FILES["export.json"])}`, 0o755);
+  save("bin/kubectl", `#!/bin/sh\n[ "$3" = /apis ] && ${groups}\n${print("map", live)}`, 0o755);
   return { PATH: path.join(folder, "bin") };
 }
 

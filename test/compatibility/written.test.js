@@ -28,7 +28,8 @@ describe("what version 0.2.0 wrote", () => {
   it("is known for a repair, which check reads and doctor may replace", async () => {
     assert.deepEqual(await outcomeOf(repair), [0]);
     const file = save("repair.yaml", `${repair}# the earlier one\n`);
-    assert.equal(gate(["doctor", "--repair", file], { env: brokenCluster() }).code, 1);
+    const config = save("no-aws.json", { "aws-auth-hazards": { silence: ["account-unreadable"] } });
+    assert.equal(gate(["doctor", "--repair", file, "--config", config], { env: brokenCluster() }).code, 1);
     assert.doesNotMatch(fs.readFileSync(path.join(folder, file), "utf8"), /the earlier one/);
   });
 

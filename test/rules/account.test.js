@@ -1,11 +1,11 @@
-// What AWS shows becomes nodes and access entries like any others. test/e2e/account.test.js asks the real CLI.
+// What AWS shows becomes nodes and access entries like any others. test/e2e/account.test.js asks through the real SDK.
 const assert = require("node:assert/strict");
 const r = require("../support/resources");
 const { runPolicies } = require("../support/run-policies");
 const { edit, verdicts } = require("../support/verdicts");
 
 const { ADMIN, EC2, FG, accessEntry, adminPolicy, managed, selfManaged } = r;
-const [BLOCK, ADMINS, UNREAD] = ["node-roles-mapped", "admin-access", "warn account-unreadable"];
+const [BLOCK, ADMINS] = ["node-roles-mapped", "admin-access"];
 const MIXED = "API_AND_CONFIG_MAP";
 const on = (role, what = "instance", more = {}) => ({
   what,

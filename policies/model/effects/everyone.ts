@@ -68,10 +68,15 @@ function requirementsOf(rules: AccessRules, holder: Holder): Requirement[] {
       : []),
     ...mappings.flatMap((mapping) => (mapping ? givenBy({ through: "aws-auth", mapping }) : [])),
   ];
+  if (isOverridden)
+    return [...nodeRoles.map(neededBy), ...meant.filter(({ kinds }) => kinds ?? !nodeRoles[0])];
+  // Where no nodes are seen, nothing shows under which name they have registered.
+  if (nodeRoles.length === 0) return meant.map((one) => ({ ...one, registeredAs: undefined }));
   // The nodes show best what their role needs, but not always that they run Windows, nor what they are called.
-  const ofNodes =
-    nodeRoles.length > 0 ? meant.filter(({ kinds }) => kinds && (isOverridden || kinds.every(isEc2))) : meant;
-  return [...nodeRoles.map(neededBy), ...ofNodes];
+  const ofEc2 = nodeRoles.some(({ kind }) => isEc2(kind))
+    ? meant.filter(({ kinds }) => kinds?.every(isEc2))
+    : [];
+  return [...nodeRoles.map(neededBy), ...ofEc2];
 }
 
 /** The worst that any of its requirements gives. */

@@ -19,6 +19,7 @@ describe("aws-auth-guard doctor", function () {
   const inFolder = (name) => path.join(fakes.dir, name);
   const json = (value) => fakes.printing(JSON.stringify(value));
   const mapOf = (roles, metadata) => manifestOf(dataOf({ mapRoles: roles }), { uid: "uid-1", ...metadata });
+  const NO_MAP = `echo 'Error from server (NotFound): configmaps "aws-auth" not found' >&2; exit 1`;
   const written = () => yaml.load(fs.readFileSync(inFolder("fix.yaml"), "utf8"));
   let aws;
   let eks;
@@ -48,9 +49,9 @@ describe("aws-auth-guard doctor", function () {
 
   function given(resources, kubectl) {
     fakes.install("pulumi", json(exportOf(resources)));
-    const noSuchType = `echo "error: the server doesn't have a resource type \\"\${2%%.*}\\"" >&2; exit 1`;
+    const groups = json({ kind: "APIGroupList", groups: [] });
     const script = typeof kubectl === "string" ? kubectl : json(kubectl);
-    fakes.install("kubectl", `case "$2" in *node*) ${noSuchType};; esac\n${script}`);
+    fakes.install("kubectl", `case "$3" in /apis) exec ${groups};; esac\n${script}`);
   }
 
   function assertExit(result, code, pattern) {
@@ -97,14 +98,14 @@ describe("aws-auth-guard doctor", function () {
       .find("shop")
       .access.associate(arnOf("dev"), policyArn, { type: "namespace", namespaces: ["web", "api"] });
     given(stack({ mode: "API_AND_CONFIG_MAP" }), mapOf([EC2("nodes")]));
-    assertExit(await doctor(), 0, /role.dev .*AmazonEKSEditPolicy in .*web.*api/);
+    assertExit(await doctor(), 0, /role.dev .*AmazonEKSEditPolicy in namespaces api, web/);
     const [{ principals }] = JSON.parse((await doctor("--format", "json")).stdout).clusters;
     const { account } = principals.find(({ name }) => name === arnOf("dev"));
-    assert.match(JSON.stringify(account[0].policies), /AmazonEKSEditPolicy.*"web","api"/);
+    assert.match(JSON.stringify(account[0].policies), /AmazonEKSEditPolicy.*"api","web"/);
   });
 
   it("prints no secret name of a cluster that AWS does not find", async () => {
-    const cluster = r.cluster("hush", { name: "eks", inputs: { name: secret("hush") } });
+    const cluster = { ...r.cluster("hush", { inputs: { name: secret("hush") } }), urn: r.cluster("eks").urn };
     given([cluster], "exit 1");
     for (const format of ["text", "json"]) {
       const result = await doctor("--format", format);
@@ -129,7 +130,7 @@ describe("aws-auth-guard doctor", function () {
     assertExit(
       result,
       2,
-      /could not authenticate[^]*create-access-entry --cluster-name shop --region us-west-2/,
+      /did not accept kubectl.s identity[^]*create-access-entry --cluster-name shop --region us-west-2/,
     );
     assert.equal(fs.existsSync(inFolder("fix.yaml")), false);
   });
@@ -192,7 +193,7 @@ describe("aws-auth-guard doctor", function () {
     const kubectlAt = (server, get) => `case "$1" in config) printf %s ${server};; *) ${get};; esac`;
 
     it("does not take another cluster's lack of aws-auth for a deleted map", async () => {
-      given(ambient, kubectlAt("https://127.0.0.1:6443", "true"));
+      given(ambient, kubectlAt("https://127.0.0.1:6443", NO_MAP));
       assertExit(await doctor("--repair", "fix.yaml"), 2, /kubectl is set to another cluster/);
     });
 
@@ -203,7 +204,7 @@ describe("aws-auth-guard doctor", function () {
 
     it("trusts the map that its own repair made, where the stack knows no address", async () => {
       const resources = stack({ provider: { kubeconfig: undefined }, cluster: false, nodes: [] });
-      given(resources, kubectlAt(r.endpointOf("shop"), "true"));
+      given(resources, kubectlAt(r.endpointOf("shop"), NO_MAP));
       assertExit(
         await doctor("--repair", "fix.yaml", ...silencing("account-unreadable")),
         1,

@@ -28,7 +28,8 @@ async function textOfAudit() {
     platform: home(),
     pools: pool("batch"),
   };
-  return AUDIT_FORMATS.text(await audited(fleet), {});
+  const [table] = AUDIT_FORMATS.text(await audited(fleet), {}).split(/(?<=\n)\n/);
+  return table;
 }
 
 module.exports = { markdownOfRun, textOfAudit, textOfUnrelatedRun };

@@ -1,7 +1,7 @@
 const assert = require("node:assert/strict");
 const access = require("../../../dist/policies/model/access/access");
 const { AccessEntries, fromAccount } = require("../../../dist/policies/model/access/access-entries");
-const { shortfall } = require("../../../dist/policies/model/access/shortfall");
+const { assess, givenBy } = require("../../../dist/policies/model/access/assess");
 const { AuthMap } = require("../../../dist/policies/model/aws-auth/auth-map");
 const { ADMIN, ADMIN_POLICY, BY_ID, EC2, VIEWER, arnOf, dataOf } = require("../../support/resources");
 const { table } = require("../support");
@@ -64,16 +64,21 @@ describe("what an access gives", () => {
 });
 
 describe("an access entry that overrides a mapping", () => {
-  const lacking = (value) => ({
-    obstacle: "its access entry overrides its mapping, and is not seen to have its group",
-    value,
-  });
-  const unusable = (value) => ({ obstacle: "its access entry has a type that its nodes cannot use", value });
+  const lacking = (group) => ({ is: "lacks-groups", groups: [group] });
+  const unusable = (type) => ({ is: "wrong-type", type });
   const linux = { type: "EC2_LINUX" };
   table(
-    ([entry, item]) => shortfall(entryOf("ops", entry), mappingOf(item), []),
+    ([entry, item]) => {
+      const entries = new AccessEntries([entryOf("ops", entry)]);
+      const rules = { mode: "API_AND_CONFIG_MAP", entries, iam: access.INTACT, fromEks: new Map() };
+      return assess(rules, access.principalWithArn(arnOf("ops")), givenBy(mapped(item))).defect;
+    },
     [
-      ["may be for Linux where the mapping names nodes by session", [linux, BY_ID("ops")], undefined],
+      [
+        "renames nodes if it is for Linux, where the mapping names them by session",
+        [linux, BY_ID("ops")],
+        { is: "renamed", username: EC2("ops").username },
+      ],
       [
         "may not be STANDARD where the mapping names nodes by session",
         [{}, BY_ID("ops")],

@@ -17,7 +17,7 @@ const config = (args) => ({
   users: [{ name: "exec", user: { exec: { args } } }],
 });
 const NOTHING = Object.fromEntries(
-  ["entry", "server", "clusterName", "arn", "region", "profile", "roleArn", "signsInWithIam"].map((key) => [
+  ["entry", "server", "clusterName", "arn", "region", "roleArn", "signsInWithIam"].map((key) => [
     key,
     undefined,
   ]),

@@ -5,7 +5,7 @@ const { declare } = require("../program");
 
 require("../../rig/quick-start/lean-sdk");
 
-const FEATURES = ["Secrets", "ResourceReferences", "DeletedWith", "AliasSpecs"];
+const FEATURES = ["secrets", "resourceReferences", "deletedWith", "aliasSpecs"];
 
 /** All that the SDK asks of a protobuf Struct. */
 const structOf = (fields) => ({ toJavaScript: () => fields });
@@ -44,10 +44,10 @@ function goalOf(request) {
   };
 }
 
-const responseOf = ({ urn, id, outputs = {} }) => ({
+const responseOf = ({ urn, id, custom, outputs = {} }) => ({
   getUrn: () => urn,
   getId: () => id,
-  getObject: () => structOf(outputs),
+  getObject: () => structOf(custom ? outputs : {}),
   getPropertydependenciesMap: () => undefined,
   getResult: () => 0,
 });
@@ -56,6 +56,8 @@ const responseOf = ({ urn, id, outputs = {} }) => ({
 function startProgram({ dir, project, name }, program, run) {
   const sdk = sdkOf(dir);
   const monitor = {
+    supportsFeature: (request, respond) =>
+      respond(null, { getHassupport: () => FEATURES.includes(request.getId()) }),
     registerResource: (request, respond) =>
       run.register(goalOf(request), (state) => respond(null, responseOf(state))),
     registerResourceOutputs(request, respond) {
@@ -69,7 +71,6 @@ function startProgram({ dir, project, name }, program, run) {
     },
   };
   sdk.setMockOptions(monitor, project, name, run.isPreview, "organization");
-  for (const feature of FEATURES) sdk.getStore()[`supports${feature}`] = true;
   return sdk.runInPulumiStack(async () => void declare(dir, program));
 }
 
