@@ -23,4 +23,4 @@ function changedKeys(olds, news) {
   );
 }
 
-module.exports = { UNKNOWN, changedKeys, hasUnknown, withoutSecretMarks };
+module.exports = { SIGNATURE_KEY, UNKNOWN, changedKeys, hasUnknown, withoutSecretMarks };

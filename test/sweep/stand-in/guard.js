@@ -5,19 +5,12 @@ const { promisify } = require("node:util");
 const cli = require("../../../dist/cli/arguments");
 const { createPolicies } = require("../../../dist/policies/pack/policies");
 const { start } = require("../../../dist/policies/pack/start");
-const { UNKNOWN } = require("../../rig/providers/values");
-const { nameOf } = require("./providers");
+const { asId, nameOf } = require("./providers");
 const { isDefault } = require("./steps");
 
-const SIGNATURE = "4dabf18193072939515e22adb298388d";
-
-/** The engine shows a policy no key that starts with `__`, and a resource as its ID. */
+/** The engine shows a policy no key that starts with `__`. */
 function propertiesOf(fields = {}) {
-  const shown = (key, value) => {
-    if (key.startsWith("__")) return undefined;
-    return value?.[SIGNATURE] && value.urn ? (value.id ?? value.urn) || UNKNOWN : value;
-  };
-  const text = JSON.stringify(fields, shown);
+  const text = JSON.stringify(fields, (key, value) => (key.startsWith("__") ? undefined : asId(value)));
   return { toJavaScript: () => JSON.parse(text) };
 }
 

@@ -5,14 +5,16 @@ const { awsProvider } = require("../../rig/providers/aws");
 const { eksPlugin } = require("../../rig/providers/eks-plugin");
 const { kubernetesProvider } = require("../../rig/providers/kubernetes");
 const { DEFAULTS } = require("../../rig/providers/serve");
-const { hasUnknown } = require("../../rig/providers/values");
+const { SIGNATURE_KEY, UNKNOWN, hasUnknown } = require("../../rig/providers/values");
 
 const PROVIDER = "pulumi:providers:";
 
 const isProvider = ({ type }) => type.startsWith(PROVIDER);
 const packageOf = (type) => type.replace(PROVIDER, "").split(":")[0];
 const nameOf = ({ urn }) => urn.split("::").at(-1);
-const overTheWire = (value) => JSON.parse(JSON.stringify(value));
+/** Neither a provider nor a policy is shown a resource, only its ID. */
+const asId = (value) => (value?.[SIGNATURE_KEY] && value.urn ? (value.id ?? value.urn) || UNKNOWN : value);
+const overTheWire = (value) => JSON.parse(JSON.stringify(value, (_, item) => asId(item)));
 
 /** Each method takes a resource's states, and `config`: the inputs of its provider. */
 class Providers {
@@ -74,4 +76,4 @@ class Providers {
   }
 }
 
-module.exports = { PROVIDER, Providers, isProvider, nameOf, packageOf };
+module.exports = { PROVIDER, Providers, asId, isProvider, nameOf, packageOf };
