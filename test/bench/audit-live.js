@@ -8,6 +8,7 @@ const path = require("node:path");
 const { setTimeout } = require("node:timers/promises");
 const { promisify } = require("node:util");
 const { MAIN, exportOf, manifestOf } = require("../cli/support");
+const { certificateIn } = require("../rig/certificate");
 const { AwsAccount } = require("../rig/aws/account");
 const { temporaryFolder } = require("../rig/cleanup");
 const { EksService } = require("../rig/clusters/eks-service");
@@ -32,13 +33,6 @@ const ANSWERS = {
   },
   "/api/v1/namespaces/kube-system/configmaps/aws-auth": manifestOf(DATA, { uid: "uid-1" }),
 };
-
-function certificateIn(dir) {
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => path.join(dir, name));
-  const options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=bench -addext subjectAltName=IP:127.0.0.1";
-  execFileSync("openssl", [...options.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
-  return { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
-}
 
 /** An API server that has aws-auth and nothing else. */
 async function apiServer(tls) {

@@ -3,6 +3,7 @@ import { DescribeClusterCommand, EKSClient } from "@aws-sdk/client-eks";
 import { GetCallerIdentityCommand, STSClient } from "@aws-sdk/client-sts";
 import type { AccountFacts, AccountQuery } from "../../model/cluster/account";
 import { accountOf, regionOf } from "../../model/cluster/arn";
+import { normalEndpoint } from "../../model/cluster/endpoint";
 import type { Calls } from "./calls";
 import type { Connection } from "./connection";
 import { textIn, unlessGone, Unreadable } from "./failures";
@@ -15,10 +16,8 @@ const CLUSTER_NAME = /^[0-9A-Za-z][\w-]*$/;
 /** A region becomes part of a host's name, and a saved file may give any. */
 const REGION = /^[a-z]+(-[a-z]+)+-\d+$/;
 
-export const hostOf = (endpoint: string | undefined) =>
-  endpoint?.toLowerCase().replace(/^https:\/\/|(:443)?\/*$/g, "");
 const regionOfEndpoint = (endpoint: string | undefined) =>
-  hostOf(endpoint)?.match(/\.([a-z]+(?:-[a-z]+)+-\d+)\.(?:eks\.amazonaws\.com|api\.)/)?.[1];
+  normalEndpoint(endpoint)?.match(/\.([a-z]+(?:-[a-z]+)+-\d+)\.(?:eks\.amazonaws\.com|api\.)/)?.[1];
 
 /** Where to ask. Rejects if no answer could be trusted. */
 export async function regionFor(query: AccountQuery, connection: Connection): Promise<string> {
@@ -77,6 +76,9 @@ export interface TrustedCluster extends Pick<AccountFacts, "arn" | "mode"> {
   readonly authority?: string;
 }
 
+export const isAt = ({ endpoint }: TrustedCluster, address: string | undefined): boolean =>
+  !!endpoint && normalEndpoint(endpoint) === normalEndpoint(address);
+
 function describeCluster(calls: Calls, name: string): Promise<TrustedCluster | undefined> {
   return calls.ask(EKS, "eks:DescribeCluster", [name], async (eks, options) => {
     const answer = await unlessGone(eks.send(new DescribeClusterCommand({ name }), options));
@@ -102,8 +104,7 @@ export async function readCluster(calls: Calls, query: AccountQuery): Promise<Tr
     await checkAccount();
     throw new Unreadable({ cause: `AWS found no cluster of that name in ${calls.region}`, cure });
   }
-  const host = hostOf(cluster.endpoint);
-  if (cluster.arn === query.arn || (host && host === hostOf(query.endpoint))) return cluster;
+  if (cluster.arn === query.arn || isAt(cluster, query.endpoint)) return cluster;
   refuseOtherAccount(query, cluster.arn);
   const cause = `the cluster that AWS shows is a namesake, with another ${query.endpoint ? "endpoint" : "ARN"}`;
   throw new Unreadable({ cause, cure });

@@ -8,7 +8,7 @@ import type { SignIns } from "../cluster/kubectl";
 import { atMost, secondsIn } from "../process/limits";
 import { describeEntry, listPrincipals } from "./access-entries";
 import { Calls, type Shared } from "./calls";
-import { hostOf, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
+import { isAt, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
 import { Connection, type Place } from "./connection";
 import { TIME_LIMIT_VARIABLE, timedOut, Unreadable } from "./failures";
 import { getRoles } from "./iam";
@@ -120,8 +120,7 @@ export function accountReader(surroundings: Surroundings, signIns: SignIns): Acc
     const cluster = await readCluster(await callsAs(login), query);
     const calls = new Calls(connection, region, signal, accountWith(accountOf(cluster.arn)?.id ?? ""));
     // An ambient kubeconfig may be set to any cluster.
-    const signer =
-      query.wantsCaller && hostOf(command?.server) === hostOf(cluster.endpoint) ? command : undefined;
+    const signer = query.wantsCaller && isAt(cluster, command?.server) ? command : undefined;
     const [access, nodes, caller] = await Promise.all([
       readAccess(calls, query, cluster),
       readNodesIfWanted(calls, query),

@@ -1,4 +1,4 @@
-// test/e2e/account-reader.test.js gives this kubeconfig to the real kubectl, and checks its token's signature.
+// test/e2e/account-reader.test.js gives this kubeconfig to the real kubectl.
 const assert = require("node:assert/strict");
 const { useFakePrograms } = require("../../support/fake-program");
 const { QUERY, role, useAccount } = require("./support");
