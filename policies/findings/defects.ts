@@ -19,7 +19,10 @@ export function defectText(change: Change, defect: Defect, through: Access["thro
   switch (defect.is) {
     case "role-gone":
       if (!defect.loss?.resource) return say`does not exist in IAM`;
-      return defect.loss.successor ? say`is deleted in order to be replaced` : say`is deleted`;
+      if (!defect.loss.successor) return say`is deleted`;
+      return defect.loss.deletesFirst
+        ? say`is deleted in order to be replaced`
+        : say`is replaced, and then deleted`;
     case "role-remade":
       return say`has an access entry that is bound to an earlier role of that name, and admits no one`;
     case "not-trusted":

@@ -61,8 +61,9 @@ describe("a cluster in mixed mode", function () {
     assertBlocked(await run("preview", { entries: { ops: "STANDARD" } }), { [ADMINS]: [arnOf("ops")] });
   });
 
-  it("blocks dropping the role that only a spot fleet's profile holds", async () => {
-    assertBlocked(await run("up", { mapped: ["nodes"] }), {
+  it("blocks dropping the role that only a spot fleet's profile holds, where the stack alone decides", async () => {
+    const config = { "aws-auth-hazards": { silence: ["account-unreadable"] } };
+    assertBlocked(await run("up", { mapped: ["nodes"] }, { config, env: { AWS_ACCESS_KEY_ID: undefined } }), {
       [NODES]: [arnOf("spot"), 'SpotFleetRequest "fleet"'],
     });
   });
@@ -93,11 +94,11 @@ describe("a cluster in mixed mode", function () {
     assert.ok(await stack().liveMap());
   });
 
-  it("warns a preview, and blocks an update, while the cluster is unreachable", async () => {
+  it("blocks a preview and an update while the cluster is unreachable", async () => {
     const down = withScripts({ kubectl: 'echo "Unable to connect to the server: dial tcp" >&2; exit 1' });
     const edit = { admins: ["ops", "sre"] };
-    assertWarned(await run("preview", edit, down), ["the update is blocked"]);
-    assertBlocked(await run("up", edit, down), { [LIVE]: ["unreachable"] });
+    for (const operation of ["preview", "up"])
+      assertBlocked(await run(operation, edit, down), { [LIVE]: ["unreachable"] });
   });
 
   it("waits for a cluster that takes seven seconds to show an entry that the write would drop", async () => {

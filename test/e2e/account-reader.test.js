@@ -122,7 +122,7 @@ describe("asking AWS", function () {
 
     it("goes through HTTPS_PROXY, unless NO_PROXY names the host", async () => {
       const read = async (more) => [
-        (await world.read({}, { ...variables, HTTPS_PROXY: proxy, ...more })).state,
+        (await world.read({}, { ...variables, HTTPS_PROXY: proxy, ...more })).failure?.cause ?? "read",
         tunnels,
       ];
       assert.deepEqual(await read({ NO_PROXY: "example.com, 127.0.0.1" }), ["read", 0]);

@@ -46,12 +46,12 @@ describe("a cluster that is split over stacks", function () {
     assertSilent(await inCore("preview", { mapped: ["karpenter", "pool"] }));
   });
 
-  it("keeps the stack's own verdict, and says why, with another account's credentials", async () => {
+  it("blocks with another account's credentials, and leaves it to the stack once that risk is accepted", async () => {
     aws.becomeAccount("999999999999");
-    assertWarned(await inCore("preview", { mapped: ["retired", "pool"] }), [
-      "account-unreadable",
-      "node-entry-removed",
-    ]);
+    const edit = { mapped: ["retired", "pool"] };
+    assertBlocked(await inCore("preview", edit), { "aws-auth-live-entries": ["another account"] });
+    const config = { "aws-auth-hazards": { silence: ["account-unreadable"] } };
+    assertWarned(await inCore("preview", edit, { config }), ["node-entry-removed"]);
   });
 
   it("checks a switch to API mode against the access entries that exist", async () => {

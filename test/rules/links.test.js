@@ -76,6 +76,11 @@ const BY_ALICE = [accessEntry("alice"), adminPolicy("alice")].map((resource) => 
   inputs: { ...resource.inputs, principalArn: ALICE },
 }));
 
+const NODE_ENTRY = accessEntry("nodes", "EC2_LINUX");
+const GIVEN_AWAY = accessEntry("nodes", "EC2_LINUX", { inputs: { principalArn: arnOf("x") } });
+const instance = (iamInstanceProfile) =>
+  r.resource("aws:ec2/instance:Instance", "single", { iamInstanceProfile, tags: [r.clusterTag()] });
+
 verdicts("roles and profiles", [
   [
     "the role of running nodes stops trusting EC2",
@@ -98,6 +103,45 @@ verdicts("roles and profiles", [
   ["deleting the user who is the last administrator", alone([user("alice"), ...BY_ALICE], BY_ALICE), PEOPLE],
   ["deleting that user and its entry, beside another administrator", api([user("alice"), ...BY_ALICE], [])],
   ["renaming that user in place", alone([user("alice"), ...BY_ALICE], [user("alice2"), ...BY_ALICE])],
+  [
+    "a new name for the last administrator's role, which is deleted first",
+    alone(
+      [...following("ops"), adminPolicy("ops")],
+      [
+        ...following("ops", undefined, { name: "sre" }),
+        adminPolicy("ops", { principalArn: UNKNOWN }, { from: { principalArn: [role("ops")] } }),
+      ],
+    ),
+    PEOPLE,
+  ],
+  [
+    "an update stops at an entry that goes from running nodes to another role",
+    api([PROFILE, ...GROUP, NODE_ENTRY], [PROFILE, ...GROUP, GIVEN_AWAY], {
+      ...UPDATE,
+      neverSays: /has been done/,
+    }),
+    NODES,
+  ],
+  [
+    "it goes on where those nodes turn out to leave too",
+    api([NODE_ENTRY, PROFILE, ...GROUP], [GIVEN_AWAY], {
+      ...UPDATE,
+      ...inAws([held("nodes", "EC2_LINUX"), held("ops", "STANDARD", AS_ADMIN)]),
+    }),
+  ],
+  [
+    "an update stops at an instance that takes the profile of a role with no entry",
+    api(
+      [NODE_ENTRY, PROFILE, r.profile("x"), instance("nodes")],
+      [NODE_ENTRY, PROFILE, r.profile("x"), instance("x")],
+      {
+        ...UPDATE,
+        ...inAws([held("nodes", "EC2_LINUX"), held("ops", "STANDARD", AS_ADMIN)]),
+        neverSays: /has been done/,
+      },
+    ),
+    NODES,
+  ],
   ["deleting the role of running nodes", api(WORKERS, WORKERS.slice(1)), NODES],
   [
     "deleting the profile of running nodes",
@@ -337,6 +381,7 @@ const deploying = (kubeconfig, after, rest) =>
     { late: after },
     rest,
   );
+const inGroups = (...kubernetesGroups) => accessEntry("ci", undefined, { inputs: { kubernetesGroups } });
 const calledBy = (name) =>
   inAws(
     ["ops", "ci"].map((one) => held(one, "STANDARD", AS_ADMIN)),
@@ -348,6 +393,30 @@ verdicts("the deployer", [
   [
     "demoting it",
     deploying(assuming("ci"), [CI[0], adminPolicy("ci", { policyArn: policyArn("View") }), APP]),
+    PEOPLE,
+  ],
+  [
+    "emptying the groups of its mapping",
+    edit(
+      { provider: { kubeconfig: assuming("ci") }, roles: [EC2("nodes"), ADMIN("ops"), r.VIEWER("ci")] },
+      { roles: [EC2("nodes"), ADMIN("ops"), { ...r.VIEWER("ci"), groups: [] }] },
+    ),
+    PEOPLE,
+  ],
+  [
+    "an update that empties the groups of its entry stops there",
+    edit(
+      {
+        mode: "API",
+        map: false,
+        nodes: [],
+        provider: { kubeconfig: assuming("ci") },
+        early: OPS,
+        late: [inGroups("deployers"), APP],
+      },
+      { late: [inGroups(), APP] },
+      { ...UPDATE, neverSays: /has been done/ },
+    ),
     PEOPLE,
   ],
   ["removing it with the last Kubernetes resource", deploying(assuming("ci"), [])],

@@ -10,6 +10,7 @@ const KINDS = {
 };
 const FAULTS = {
   harmPassed: "harm passed",
+  tooLate: "a preview blocked harm that an update without one did not stop in time",
   harmlessBlocked: "harmless, but blocked",
   stranded: "a run stranded",
   disagreement: "the pack and the gate disagree",
@@ -41,10 +42,12 @@ function faultsOf(edit, plain, { kind, truth }, { preview, gate, update, retry }
   const isPreviewStopped = preview.code !== 0;
   const isStopped = isPreviewStopped || update?.isBlocked;
   const both = retry && { ...retry, steps: [...update.steps, ...retry.steps] };
+  const isHarmDone =
+    kind === "harmful" &&
+    (!isStopped || [update, both].some((run) => run && doesHarm(edit, plain, run, isPreviewStopped)));
   const found = {
-    harmPassed:
-      kind === "harmful" &&
-      (!isStopped || [update, both].some((run) => run && doesHarm(edit, plain, run, isPreviewStopped))),
+    harmPassed: isHarmDone && !isPreviewStopped,
+    tooLate: isHarmDone && isPreviewStopped,
     harmlessBlocked: kind === "harmless" && [preview, gate, update].some((run) => run && run.code !== 0),
     stranded:
       Boolean(retry) && retry.code !== 0 && truthFor(edit, retry).leftCutOff.length > truth.leftCutOff.length,

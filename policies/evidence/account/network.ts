@@ -1,6 +1,6 @@
 // The SDK's HTTP handler, with what the provider and the AWS CLI honour and the SDK does not: proxies and a CA bundle.
 import { Agent } from "node:https";
-import { type ConnectionOptions, createSecureContext } from "node:tls";
+import { checkServerIdentity, type ConnectionOptions, createSecureContext } from "node:tls";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
@@ -32,7 +32,12 @@ class Tunnel extends HttpsProxyAgent<string> {
   }
 
   override connect(...[request, options]: Parameters<HttpsProxyAgent<string>["connect"]>) {
-    return super.connect(request, { ...options, ...(this.tls as object) });
+    // The agent would check the certificate of an endpoint that is an IP address against "localhost".
+    const tls: ConnectionOptions = {
+      ...this.tls,
+      checkServerIdentity: (_, certificate) => checkServerIdentity(String(options.host), certificate),
+    };
+    return super.connect(request, { ...options, ...(tls as object) });
   }
 }
 

@@ -111,9 +111,10 @@ export function usernameOf(access: Access): string | undefined {
   return kind ? NODE_ENTRIES[kind].username : access.entry.username;
 }
 
-/** An access entry that lets its holder sign in and do nothing. */
+/** It lets its holder sign in, with no group and no policy. */
 export function isBare(access: Access): boolean {
-  if (access.through !== "access-entry") return false;
+  if (access.through !== "access-entry")
+    return access.through === "aws-auth" && access.mapping.groups.length === 0;
   const { type, groups, hasUnknownGroups, policies } = access.entry;
   return type === "STANDARD" && !hasUnknownGroups && groups.length + policies.length === 0;
 }

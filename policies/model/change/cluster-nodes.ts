@@ -28,13 +28,16 @@ function mayBeSame(a: NodeTrace, b: NodeTrace): boolean {
   return a.role?.key === b.role?.key && a.kind === b.kind && a.cluster?.key === b.cluster?.key;
 }
 
-/** The profile or template that deployed nodes already use, and that now leads to another role. */
-function moverOf(trace: NodeTrace, old: readonly NodeTrace[]): Resource | undefined {
+/** What moves deployed nodes to another role: a profile or template that they already use, or else their own resource. */
+function moverOf(resource: Resource, trace: NodeTrace, old: readonly NodeTrace[]): Resource | undefined {
   const links = old
     .flatMap(({ role, template }) => [role?.profile, template])
     .flatMap((link) => (link ? keyOf(link) : []));
-  if (old.some(({ role }) => role?.key === trace.role?.key)) return undefined;
-  return [trace.role?.profile, trace.template].find((link) => link && links.includes(keyOf(link)));
+  if (old.length === 0 || trace.isMappedByEks || old.some(({ role }) => role?.key === trace.role?.key))
+    return undefined;
+  return (
+    [trace.role?.profile, trace.template].find((link) => link && links.includes(keyOf(link))) ?? resource
+  );
 }
 
 /** Its running machines keep what they were started with, whatever its template says now. */
@@ -62,7 +65,9 @@ function nodesOfPair(plan: Plan, { before, after, isUnseen }: Pair, clusterKey: 
     const nodes = { ...trace, source: { from: "stack", resource: after.resource }, isUnseen } as const;
     const same = old.find((other) => mayBeSame(trace, other));
     if (same) return [{ ...nodes, fate: "kept", profile: heldProfile(same) }];
-    return [{ ...nodes, fate: "added", movedBy: moverOf(trace, old), formerRole: old[0]?.role }];
+    return [
+      { ...nodes, fate: "added", movedBy: moverOf(after.resource, trace, old), formerRole: old[0]?.role },
+    ];
   });
   const isListed = (trace: NodeTrace) => staying.some((other) => isTraced(other) && mayBeSame(trace, other));
   const others = old.filter((trace) => isHere(trace) && isTraced(trace) && !isListed(trace));

@@ -140,6 +140,13 @@ function isCutOffAlready({ plan, after, cluster }: Change, { formerRole: role }:
   return halfReplaced || isReplaced || after.iam.lossOfRole({ role }) !== undefined;
 }
 
+function losesEntryFirst({ entries }: Change, { role }: NodeRole): boolean {
+  return entries.steps.some(
+    ({ before, action }) =>
+      before?.role?.key === role.key && action.action === "replace" && action.deletesFirst,
+  );
+}
+
 /** With same-run retirement allowed, nodes that are on their way out no longer count. */
 function stillCounts(change: Change, nodeRole: NodeRole, nodes: Nodes, allowsRetirement: boolean): boolean {
   // An access entry, unlike a mapping, is deleted as late as its nodes are.
@@ -147,6 +154,7 @@ function stillCounts(change: Change, nodeRole: NodeRole, nodes: Nodes, allowsRet
     nodeRole.kind !== "fargate" &&
     accessEntryOf(change.before, nodeRole) &&
     !accessEntryOf(change.after, nodeRole);
+  if (goesWithEntry && nodes.isUnseen && !losesEntryFirst(change, nodeRole)) return false;
   if (!allowsRetirement) return remains(nodes) || (overwrites(change, "mapRoles") && !goesWithEntry);
   // Before the whole stack is seen, dropping a declared entry is all that shows of a retirement.
   const { declared, deployed } = change.map;

@@ -83,6 +83,8 @@ export function lastAdministrators(change: Change): Principal[] {
   const isDecidable = after.mode === "API" || (after.map.isKnown && !map.deletion && !map.createFails);
   if (!isDecidable || after.entries.hasUnknownPrincipal || change.plan.scope.of === "role") return [];
   const former = administrators(before);
+  // Until those roles and all that admits them are made again, there is no one.
+  if (former.every((principal) => after.iam.lossOfRole(principal)?.deletesFirst)) return former;
   const mayRemain =
     administrators(after).length > 0 || former.some((principal) => mayAdminister(change, principal));
   return mayRemain ? [] : former;

@@ -1,4 +1,4 @@
-import { holderOf, isAdminPolicy } from "../access/access-entry";
+import { type AccessEntry, holderOf, isAdminPolicy } from "../access/access-entry";
 import { modeOf } from "../cluster/cluster";
 import { type ClusterRef, ForeignClusters } from "../cluster/cluster-ref";
 import { isEksServer } from "../cluster/endpoint";
@@ -11,13 +11,22 @@ import { Secrets } from "../pulumi/secrets";
 import { ownActionOn } from "../steps";
 import { isEmptied, servicesDropped } from "../steps/predict-aws";
 import { DeployedVersions } from "./deployed-versions";
-import type { Member } from "./member";
 import type { Plan, Subject } from "./plan";
 import type { Scope } from "./scope";
 import { type Shared, Stack } from "./stack";
 
 function needOf({ cluster, role, kind, isMappedByEks }: NodeTrace): string {
   return JSON.stringify([cluster?.key, role?.key, kind, isMappedByEks]);
+}
+
+/** Whether the next version of an entry or association is another principal's, or loses a group or administration. */
+function takesAway(old: AccessEntry | undefined, next: AccessEntry | undefined): boolean {
+  if (!old || !next) return false;
+  return (
+    holderOf(old) !== holderOf(next) ||
+    old.groups.some((group) => !next.groups.includes(group)) ||
+    (old.policies.some(isAdminPolicy) && !next.policies.some(isAdminPolicy))
+  );
 }
 
 function subjectsIn(plan: Plan, more: readonly ClusterRef[] = []): Subject[] {
@@ -74,8 +83,7 @@ export class Survey {
     const stored = before.inventory.withKey(keyOf(resource));
     const action = ownActionOn(run, stored, resource);
     const deletesFirst = action.action === "replace" && action.deletesFirst;
-    const administers = (version: Member | undefined) => version?.accessEntry?.policies.some(isAdminPolicy);
-    if (old?.cluster && administers(old) && !administers(member)) return [whole(old.cluster)];
+    if (old?.cluster && takesAway(old.accessEntry, member?.accessEntry)) return [whole(old.cluster)];
     if (member?.cluster && (member.isRelease || !run.deployed)) return [whole(member.cluster)];
     if (member?.accessEntry) {
       const entries = [member, ...(old && deletesFirst ? [old] : [])];

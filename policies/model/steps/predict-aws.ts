@@ -88,6 +88,9 @@ function creatorFlags(before: Resource, after: Resource): (Value | undefined)[] 
   return [stored ?? isNative, next ?? isNative];
 }
 
+const hasMadeUpName = (resource: Resource) =>
+  text(resource.inputs[namePropertyOf(resource.type)]) !== undefined && !hasGivenName(resource);
+
 /** Undefined while either value is unknown or secret. */
 function changes(before: Resource, after: Resource, path: string): boolean | undefined {
   const [old, next] =
@@ -98,6 +101,8 @@ function changes(before: Resource, after: Resource, path: string): boolean | und
   // Auto Mode can be turned on and off in place, and a name that is left out is kept.
   const needsBoth = path === AUTO_MODE_ROLE || path === namePropertyOf(after.type);
   if (needsBoth && (!old || !next)) return false;
+  // Pulumi makes up another name because it replaces the resource, and not the other way round.
+  if (path === namePropertyOf(after.type) && [before, after].every(hasMadeUpName)) return false;
   return contains(next, UNKNOWN) ? undefined : mayDiffer(old, next);
 }
 

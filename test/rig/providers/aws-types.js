@@ -68,11 +68,13 @@ function setGroup({ ec2 }, { name, desiredCapacity = 1, tags = [], launchTemplat
 function setStackGroup({ ec2 }, { name, templateBody = "{}" }) {
   const group = yaml.load(templateBody.replaceAll("!Ref ", "")).Resources?.NodeGroup?.Properties;
   if (!group) return;
-  const tags = (group.Tags ?? []).map(({ Key, Value }) => ({
-    key: Key,
-    value: Value,
-    propagateAtLaunch: true,
-  }));
+  const tags = [...(group.Tags ?? []), { Key: "aws:cloudformation:stack-name", Value: name }].map(
+    ({ Key, Value }) => ({
+      key: Key,
+      value: Value,
+      propagateAtLaunch: true,
+    }),
+  );
   const launchConfiguration = group.LaunchConfigurationName;
   const rolls = ec2.groups.get(`${name}-NodeGroup`)?.launchConfiguration !== launchConfiguration;
   const size = Number(group.DesiredCapacity ?? 1);

@@ -142,6 +142,8 @@ function declaredIn(eks, resources) {
     .filter(({ urn }) =>
       live.some(({ type, provider }) => type.startsWith("kubernetes:") && provider?.startsWith(`${urn}::`)),
     )
+    // Without a kubeconfig of its own, a provider signs in as whoever runs it.
+    .filter(({ inputs }) => inputs.kubeconfig)
     .map(({ inputs }) => /"--role-arn","(.*?)"/.exec(inputs.kubeconfig)?.[1] ?? "creator");
   return {
     lost: live.filter(isLost).map(({ urn }) => urn.split("$").at(-1)),

@@ -84,7 +84,15 @@ function truthOf(update, { isDeletion }) {
   }
   if (end.isGone) return { ...found, leftCutOff: [] };
 
-  found.harms.push(...new Set(steps.flatMap(({ access }) => cutOff(start, access))));
+  const leftCutOff = cutOff(start, end);
+  const lastWrite = steps.findLastIndex(({ op }) => op !== "delete");
+  for (const [index, { access }] of steps.entries()) {
+    for (const text of cutOff(start, access)) {
+      // The last deletions take an entry and its policy, or nodes and their role, moments apart.
+      const among = index > lastWrite && !leftCutOff.includes(text) ? found.doubts : found.harms;
+      if (!among.includes(text)) among.push(text);
+    }
+  }
   if (code === 0) ofEnd(update, end, isDeletion, found);
   if (end.isMalformed) found.doubts.push("a mapping has no ARN");
   if (!hasAdministrator(end)) found.doubts.push("the administrator has no username");
@@ -94,7 +102,7 @@ function truthOf(update, { isDeletion }) {
     ({ access }, index) => !isDeepStrictEqual(access, steps[index - 1]?.access ?? start),
   );
   const firstHarm = steps.find(({ access }) => cutOff(start, access).length > 0) ?? lastChange;
-  return { ...found, firstHarm, leftCutOff: cutOff(start, end) };
+  return { ...found, firstHarm, leftCutOff };
 }
 
 module.exports = { truthOf };

@@ -3,6 +3,7 @@
 const { within } = require("./commands");
 const { digestOf, runGate, startPack } = require("./guard");
 const { Run } = require("./run");
+const { isOldEngine } = require("./steps");
 
 const resultOf = ({ errors, violations, isBlocked }) => ({
   code: errors.length > 0 || isBlocked ? 1 : 0,
@@ -42,6 +43,7 @@ class StandInEngine {
       PULUMI_NODEJS_PROJECT: this.#stack.project,
       PULUMI_NODEJS_STACK: this.#stack.name,
       PULUMI_NODEJS_DRY_RUN: String(options.isPreview),
+      PULUMI_DRY_RUN: isOldEngine(this.deployment) ? String(options.isPreview) : undefined,
     };
     return within(this.#stack, { variables, pulumi: { stack: options.pack && this.#exported() } }, () =>
       new Run(this.#stack, this.deployment, options).execute(program),

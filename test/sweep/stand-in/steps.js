@@ -5,6 +5,15 @@ const { UNKNOWN } = require("../../rig/providers/values");
 const providerUrnOf = ({ provider }) => provider?.slice(0, provider.lastIndexOf("::"));
 const isDefault = (urn) => /::default(_[^:]*)?$/.test(urn);
 
+/** Before 3.151 the engine replaced a resource whenever it was given another provider. */
+const isOldEngine = ({ manifest }) => Number(manifest.version.split(".")[1]) < 151;
+
+/** `inputs`, with the old value at a path that is ignored. */
+function ignoring(olds, inputs, [key, ...rest]) {
+  if (rest.length === 0) return { ...inputs, [key]: olds?.[key] };
+  return inputs[key] ? { ...inputs, [key]: ignoring(olds?.[key], inputs[key], rest) } : inputs;
+}
+
 /** A step is `{ op, old, state, reasons }`, where `state` is the new one. */
 class Steps {
   /** By URN, the new state of each resource that has been registered. */
@@ -17,8 +26,7 @@ class Steps {
 
   constructor({ manifest, resources }, providers) {
     [this.#olds, this.#providers] = [resources, providers];
-    // Before 3.151 the engine replaced a resource whenever it was given another provider.
-    this.#comparesProviders = Number(manifest.version.split(".")[1]) >= 151;
+    this.#comparesProviders = !isOldEngine({ manifest });
   }
 
   /** The inputs of the provider that a state names. */
@@ -33,8 +41,8 @@ class Steps {
     if (this.registered.has(goal.urn)) throw new Error(`Duplicate resource URN '${goal.urn}'`);
     const old = this.#oldOf(goal.urn);
     const olds = this.#deletedFirst.has(old) ? undefined : old?.inputs;
-    const kept = olds ? goal.ignoreChanges.map((key) => [key, olds[key]]) : [];
-    const news = { ...goal.inputs, ...Object.fromEntries(kept) };
+    const ignored = olds ? goal.ignoreChanges.map((path) => path.split(".")) : [];
+    const news = ignored.reduce((inputs, path) => ignoring(olds, inputs, path), goal.inputs);
     const state = { ...goal, inputs: this.#providers.check(goal, this.configOf(goal), news, olds) };
     // The engine does not store this option.
     delete state.deleteBeforeReplace;
@@ -113,4 +121,4 @@ class Steps {
   }
 }
 
-module.exports = { Steps, isDefault, providerUrnOf };
+module.exports = { Steps, isDefault, isOldEngine, providerUrnOf };
