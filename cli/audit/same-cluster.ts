@@ -17,8 +17,6 @@ export interface SameCluster<T> {
   isAmbiguous: boolean;
 }
 
-const addressOf = (endpoint: string | undefined) => endpoint?.replace(/(:443)?\/*$/, "");
-
 function absorb<T>(whole: SameCluster<T>, part: SameCluster<T>): void {
   whole.identity = merged(whole.identity, part.identity);
   whole.isMade ||= part.isMade;
@@ -28,10 +26,10 @@ function absorb<T>(whole: SameCluster<T>, part: SameCluster<T>): void {
 /** Joins by endpoint and by ARN, which leave no doubt. */
 function joinCertain<T extends Mention>(mentions: readonly T[]): SameCluster<T>[] {
   const held = mentions.filter(({ cluster }) => cluster.resource);
-  const real = new Set(held.map(({ cluster }) => addressOf(cluster.identity.endpoint)));
+  const real = new Set(held.map(({ cluster }) => cluster.identity.endpoint));
   const parts = mentions.map((mention): SameCluster<T> => {
     const { identity, resource } = mention.cluster;
-    const address = addressOf(identity.endpoint);
+    const address = identity.endpoint;
     // Any other address is a tunnel or a proxy, which may lead each stack to another cluster.
     const endpoint = isEksServer(address) || real.has(address) ? address : undefined;
     const isMade = resource !== undefined && !resource.external;

@@ -1,4 +1,5 @@
 // What cannot move, and what keeps anyone from knowing that all has.
+import type { Configuration } from "../../policies/config/configuration";
 import { defectText, obstacleText } from "../../policies/findings/defects";
 import { hides } from "../../policies/findings/names";
 import { capitalise, type Part, say, Text } from "../../policies/findings/text";
@@ -6,8 +7,8 @@ import type { Defect } from "../../policies/model/access/assess";
 import { MAP_KEYS } from "../../policies/model/aws-auth/auth-map";
 import type { Change } from "../../policies/model/change/change";
 import type { Failure } from "../../policies/model/pulumi/run";
-import type { Warning } from "../../policies/rules/rule";
 import { accountUnreadable, clusterUnreadable } from "../../policies/rules/warnings/unread";
+import { unreadOn } from "../input/unread";
 import type { Hindrance, Move } from "./moves";
 import { holderName } from "./shown";
 
@@ -77,17 +78,13 @@ export interface Unread extends Failure {
 export const isOffline = ({ evidence: { live, account } }: Change): boolean =>
   live.state === "unread" && account.state === "unread";
 
-const NO_WAY_IN = {
-  cause: "the stack has no Kubernetes provider for the cluster, and AWS gave no kubeconfig",
-  cure: "Run where AWS can be read, or in the stack that declares the map.",
-};
-const NO_NAME = {
-  cause: "nothing in the stack names the cluster",
-  cure: "Run in a stack that holds the cluster, or whose kubeconfig gives its name.",
+const MAY_SHOW = {
+  "aws-auth": "The live map may hold other mappings",
+  AWS: "AWS may show other nodes, or lack an access entry",
+  "node classes": "The cluster's node classes may use other roles",
 };
 
-export function unreadIn(change: Change): Unread[] {
-  const { live, account } = change.evidence;
+export function unreadIn(change: Change, configuration: Configuration): Unread[] {
   if (isOffline(change)) {
     return [
       {
@@ -99,17 +96,12 @@ export function unreadIn(change: Change): Unread[] {
       },
     ];
   }
-  const unread = (name: string, { id }: Warning, lead: string, { cause, cure }: Failure): Unread[] => [
-    { name, cause: `${lead}, and cannot be read: ${cause}.`, cure, warnings: [id] },
-  ];
-  const ofMap = live.state === "unreadable" ? live.failure : live.state === "unread" && NO_WAY_IN;
-  const ofAws = account.state === "unreadable" ? account.failure : account.state === "unread" && NO_NAME;
-  return [
-    ...(ofMap ? unread("aws-auth", clusterUnreadable, "The live map may hold other mappings", ofMap) : []),
-    ...(ofAws
-      ? unread("AWS", accountUnreadable, "AWS may show other nodes, or lack an access entry", ofAws)
-      : []),
-  ];
+  return unreadOn(change, configuration).map(({ source, warningId, cause, cure }) => ({
+    name: source,
+    cause: `${MAY_SHOW[source]}, and cannot be read: ${cause}.`,
+    cure,
+    warnings: [warningId],
+  }));
 }
 
 export function blockerFor({ name, cause, cure, warnings }: Unread): Blocker {

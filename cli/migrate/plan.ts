@@ -33,13 +33,14 @@ function nextFor(change: Change, moves: readonly Move[], isBlocked: boolean): Ne
   return leavingMappings(change, moves).length > 0 ? "remove-mappings" : "switch-to-api";
 }
 
-export function migrationOf(change: Change, { ruleOptions: { silence } }: Configuration): Migration {
+export function migrationOf(change: Change, configuration: Configuration): Migration {
   // No cluster leaves API mode, so no further evidence could show otherwise.
   if (change.after.mode === "API") return { change, moves: [], next: "done", blockers: [], unread: [] };
   const moves = movesIn(change);
   const blockers = blockersIn(change, moves);
   const next = nextFor(change, moves, blockers.length > 0);
-  const unread = unreadIn(change);
+  const unread = unreadIn(change, configuration);
+  const { silence } = configuration.ruleOptions;
   const held = unread
     .filter(({ warnings }) => takesAway(next) && !warnings.every((id) => silence.includes(id)))
     .map(blockerFor);

@@ -1,7 +1,6 @@
 // Who gains, keeps and loses access to one cluster: a view of its Change, with nothing secret in it.
 import { defectText } from "../../policies/findings/defects";
 import {
-  arnOfPrincipal,
   hides,
   isSecretValue,
   resourceName,
@@ -16,8 +15,6 @@ import {
   type AccessRules,
   groupsOf,
   isAdministrator,
-  mappingOf,
-  principalsIn,
   usernameOf,
 } from "../../policies/model/access/access";
 import type { Principal } from "../../policies/model/access/access-entries";
@@ -25,7 +22,6 @@ import { assess, type Assessment, type Defect, neededBy } from "../../policies/m
 import type { NodeKind } from "../../policies/model/aws-auth/node-entry";
 import { atEnd } from "../../policies/model/change/access-rules";
 import { type Change, isAudit } from "../../policies/model/change/change";
-import { principalKey } from "../../policies/model/cluster/arn";
 import type { Mode } from "../../policies/model/cluster/cluster";
 import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
 import { afterRenaming } from "../../policies/model/effects/gap";
@@ -157,25 +153,6 @@ function outcomeOf(before: Assessment, after: Assessment): Outcome {
   if (before.is === "broken") return after.is === "works" ? "gains" : "none";
   if (after.is === "broken") return "loses";
   return identityOf(before.access) === identityOf(after.access) ? "keeps" : "changes";
-}
-
-/** Everyone that either side names, node roles first, each once. */
-export function principalsOf(
-  change: Change,
-  sides: readonly AccessRules[],
-): (Principal & { nodes: Nodes[] })[] {
-  const ofNodes = [...groupBy(change.roles, ({ role }) => role.key).values()].map((same) => {
-    const [{ role }] = same;
-    const mapped = () => sides.flatMap(({ map }) => mappingOf(map, { role }) ?? [])[0]?.arn;
-    return {
-      role,
-      arn: arnOfPrincipal(change, { role }) ?? mapped(),
-      nodes: same.flatMap(({ nodes }) => nodes),
-    };
-  });
-  const others = sides.flatMap(principalsIn).map((principal) => ({ ...principal, nodes: [] }));
-  const keyOf = ({ arn, role, key }: Principal) => (arn ? principalKey(arn) : String(role?.key ?? key));
-  return [...groupBy([...ofNodes, ...others], keyOf).values()].map(([first]) => first);
 }
 
 export function rowName(change: Change, principal: Principal): Text {

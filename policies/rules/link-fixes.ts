@@ -25,7 +25,7 @@ function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
 }
 
 /** How to keep a role or a profile that the run deletes, or to replace it in safety. */
-export function keepLink(change: Change, { resource, successor }: Loss): Fix[] {
+function keepLink(change: Change, { resource, successor }: Loss): Fix[] {
   if (!resource) return [advice("Create it again, and then replace any access entry that the old role had.")];
   const name = resourceName(resource);
   if (successor)

@@ -119,7 +119,8 @@ describe("audit --live and doctor, on a backend with one cluster in each mode", 
     assert.deepEqual([code, clusters[0].principals[0].name], [1, workers], output);
 
     assert.match(clusters[0].fix, /`pulumi up --refresh`/);
-    assert.equal((await blog.up({ args: ["--refresh"] })).code, 0);
+    const update = await blog.up({ args: ["--refresh"] });
+    assert.equal(update.code, 0, update.output);
     assert.equal((await runGate(blog, ["doctor"])).code, 0);
   });
 

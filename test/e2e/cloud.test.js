@@ -156,7 +156,9 @@ describe("an organisation on Pulumi Cloud", function () {
         "package.json",
       ]);
       const manifest = readJson(unpacked, "package.json");
-      const needed = ["@pulumi/policy", "@pulumi/pulumi", "ajv", "js-yaml"];
+      const needed = Object.keys(dependencies).filter(
+        (name) => !["commander", "@exodus/bytes"].includes(name),
+      );
       assert.deepEqual(
         manifest.dependencies,
         Object.fromEntries(needed.map((name) => [name, dependencies[name]])),

@@ -142,6 +142,25 @@ verdicts("roles and profiles", [
     ),
     NODES,
   ],
+  [
+    "an update that hands the last administrator's entry and policy to another role",
+    alone(
+      OPS.slice(1),
+      [
+        accessEntry("ops", undefined, { inputs: { principalArn: arnOf("x") } }),
+        adminPolicy("ops", { principalArn: arnOf("x") }),
+      ],
+      UPDATE,
+    ),
+  ],
+  [
+    "an entry goes to another role and leaves its policy behind, though a mapping takes over",
+    edit(
+      { mode: MIXED, roles: [EC2("nodes"), ADMIN("ops")], late: OPS },
+      { late: OPS.with(1, accessEntry("ops", undefined, { inputs: { principalArn: arnOf("x") } })) },
+    ),
+    PEOPLE,
+  ],
   ["deleting the role of running nodes", api(WORKERS, WORKERS.slice(1)), NODES],
   [
     "deleting the profile of running nodes",

@@ -22,7 +22,7 @@ export interface Snapshot {
 /** All that Pulumi itself reads. */
 const VERSIONS: readonly unknown[] = [1, 2, 3, 4];
 
-export const FLATTENED =
+const FLATTENED =
   "some of its objects have been turned into text, as PowerShell's ConvertTo-Json does; save Pulumi's output as it is";
 const POWERSHELL_OBJECT = /^(@\{[^=\s]+=[^]*\}|System\.(Object\[\]|(Collections|Management)\.\S+))$/;
 

@@ -8,7 +8,7 @@ const ON_HYPERPOD = "system:node:hyperpod-{{SessionName}}";
 const BOOTSTRAPPERS = "system:bootstrappers";
 const NODES = "system:nodes";
 export const WINDOWS_GROUP = "eks:kube-proxy-windows";
-export const FARGATE_GROUP = "system:node-proxier";
+const FARGATE_GROUP = "system:node-proxier";
 
 interface NodeEntry {
   readonly username: string;

@@ -1,4 +1,5 @@
 // Access entries and policies that the program declares, and that do not work all the same.
+import type { AccessRules } from "../access/access";
 import type { Principal } from "../access/access-entries";
 import { type AccessEntry, holderOf } from "../access/access-entry";
 import { assess, type Defect, defectOfAssessment } from "../access/assess";
@@ -54,7 +55,10 @@ function besideNodes({ entries, roles, after }: Change): AccessEntry[] {
 
 /** What worked before the run, is still declared, and does not work after it. */
 export function lostGrants(change: Change): BrokenGrant[] {
-  const { before, after, entries, plan } = change;
+  const { entries, plan } = change;
+  // A mapping behind an entry does not make the entry, or its policies, exist.
+  const byEntries = (rules: AccessRules): AccessRules => ({ ...rules, mode: "API" });
+  const [before, after] = [byEntries(change.before), byEntries(change.after)];
   const unseen = new Set(
     entries.steps.flatMap((step) => (step.isUnseen && step.after ? step.after.key : [])),
   );

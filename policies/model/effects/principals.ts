@@ -14,6 +14,7 @@ import { ADMINISTRATOR, assess, type Defect, defectOfAssessment, givenBy } from 
 import { AuthMap, type Entry } from "../aws-auth/auth-map";
 import { isNodeEntry } from "../aws-auth/node-entry";
 import { type Change, onlyUsesCluster } from "../change/change";
+import type { EntryStep } from "../change/entries";
 import { lossOf } from "../change/iam";
 import { physicalNameOf } from "../pulumi/inventory";
 import type { Resource } from "../pulumi/resource";
@@ -57,7 +58,7 @@ export function administrators(rules: AccessRules): Principal[] {
 }
 
 /** Whether a principal may yet be an administrator, through what is unknown, still to come, or bound in the cluster. */
-export function mayAdminister(change: Change, principal: Principal): boolean {
+function mayAdminister(change: Change, principal: Principal): boolean {
   const loss = change.after.iam.lossOfRole(principal);
   // Its role gets a new name, and what admits that one is still to come.
   if (loss?.is === "gone") return loss.successor !== undefined && isPartial(change.plan.scope);
@@ -77,6 +78,16 @@ export function mayAdminister(change: Change, principal: Principal): boolean {
   );
 }
 
+/** Its entry is being made for another principal, whose policy is still to come, and the old one goes last. */
+function awaitsSuccessor({ plan, before, entries }: Change, principal: Principal): boolean {
+  const isHandedOver = ({ before: old, action }: EntryStep) =>
+    old?.key === before.entries.of(principal)?.key &&
+    !!old?.resource &&
+    action.action === "replace" &&
+    !action.deletesFirst;
+  return isPartial(plan.scope) && entries.steps.some(isHandedOver);
+}
+
 /** The cluster's administrators, if the run leaves none of them and brings no other. */
 export function lastAdministrators(change: Change): Principal[] {
   const { before, after, map } = change;
@@ -86,7 +97,8 @@ export function lastAdministrators(change: Change): Principal[] {
   // Until those roles and all that admits them are made again, there is no one.
   if (former.every((principal) => after.iam.lossOfRole(principal)?.deletesFirst)) return former;
   const mayRemain =
-    administrators(after).length > 0 || former.some((principal) => mayAdminister(change, principal));
+    administrators(after).length > 0 ||
+    former.some((principal) => mayAdminister(change, principal) || awaitsSuccessor(change, principal));
   return mayRemain ? [] : former;
 }
 

@@ -26,8 +26,7 @@ function grouped(sightings) {
 
 describe("the clusters that several stacks speak of", () => {
   table(grouped, [
-    ["are one at one endpoint, with or without the port", [A, { endpoint: `${A.endpoint}:443//` }], "ab"],
-    ["are one with or without a last slash", [A, { endpoint: `${A.endpoint}/` }], "ab"],
+    ["are one at one endpoint", [A, A], "ab"],
     ["are two at two endpoints", [A, B], "a b"],
     ["are two at an address that is not EKS's", [PRIVATE, PRIVATE], "a b"],
     ["are one at an address that a cluster resource has", [made(PRIVATE), PRIVATE], "ab"],

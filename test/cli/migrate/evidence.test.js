@@ -18,7 +18,7 @@ describe("a migration with evidence unread", () => {
         "neither can be read",
         { live: UNREADABLE, account: UNREADABLE },
         [CLUSTER, ACCOUNT],
-        ["aws-auth", "AWS"],
+        ["AWS", "aws-auth"],
       ],
       ["there is only a file", {}, [CLUSTER, ACCOUNT], ["aws-auth"]],
     ]) {

@@ -147,7 +147,7 @@ const TYPES = {
     }),
     async create(eks, cluster) {
       const { endpoint, certificate } = await eks.createCluster(cluster.name, modeOf(cluster), {
-        creatorIsAdmin: cluster.accessConfig.bootstrapClusterCreatorAdminPermissions !== false,
+        creatorIsAdmin: cluster.accessConfig.bootstrapClusterCreatorAdminPermissions === true,
         autoMode: autoModeOf(cluster),
       });
       return { endpoint, certificateAuthority: { data: certificate } };

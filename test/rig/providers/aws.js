@@ -77,10 +77,12 @@ function awsProvider(eks) {
     eks.resources.delete(`${type} ${id}`);
   }
 
-  /** An import has nothing but the id. */
+  /** An import has nothing but the id. A refresh finds out only whether the resource still exists. */
   function read({ type, id, inputs, outputs }) {
     const { find } = rowOf(type);
-    if (!find || Object.keys(outputs).length > 0) return { inputs, outputs };
+    if (!find) return { inputs, outputs };
+    if (Object.keys(outputs).length > 0)
+      return find(eks, `${outputs.clusterName}:${outputs.principalArn}`) && { inputs, outputs };
     const found = find(eks, id);
     return found && { inputs: found, outputs: { ...computedOutputs(type, found, id), ...found, id } };
   }

@@ -4,7 +4,7 @@ import { isNull, isNumberOrBoolean, NOT_FINITE } from "./scalars";
 import { follow, type Node } from "./tree";
 
 /** No field takes a number or a boolean, so their values do not matter. */
-export const NOT_TEXT = Symbol();
+const NOT_TEXT = Symbol();
 export type Fields = Map<string, Value>;
 export type Value = string | null | typeof NOT_TEXT | Value[] | Fields;
 
