@@ -91,6 +91,7 @@ verdicts("drift", [
   [
     "an unchanged program after a refresh found a node entry that AWS shows unused",
     refreshed(EC2("extra"), "kubectl-edit", { account: {} }),
+    "live-entries",
   ],
   ["dropping a person whom Pulumi itself wrote", refreshed(VIEWER("dev"), MANAGER)],
   [

@@ -38,7 +38,7 @@ export function isFromRefresh({ map, evidence: { live } }: Change, { key }: Entr
   });
 }
 
-/** Where AWS shows that nothing uses the role, it does not matter who wrote its entry. */
+/** Whoever added it may run nodes that AWS does not show, or be about to start some. */
 export function isRefreshedNodeEntry(change: Change, entry: Entry): boolean {
-  return isNodeEntry(entry) && change.evidence.account.state !== "read" && isFromRefresh(change, entry);
+  return isNodeEntry(entry) && isFromRefresh(change, entry);
 }
