@@ -12,7 +12,7 @@ import { showProgress } from "../report/terminal";
 import { TOOL } from "../tool";
 import { type FleetCluster, joinStacks } from "./join";
 import { type AuditOptions, judgeCluster, type JudgedPart, type Judgement } from "./judge";
-import type { Audit, Unreadable } from "./report/report";
+import type { Audit, UnreadableState } from "./report/report";
 import type { AuditedStack, Reading } from "./states";
 
 /** A cluster's time limit starts with its first call, so the rest wait here. */
@@ -80,7 +80,7 @@ function reportOf(
   };
 }
 
-function unreadableIn({ input: { file, stack }, missing }: Report): Unreadable[] {
+function unreadableIn({ input: { file, stack }, missing }: Report): UnreadableState[] {
   return missing.map(({ cause, cure }) => ({ file, stack, cause: say`${cause} ${cure}` }));
 }
 

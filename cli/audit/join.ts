@@ -16,7 +16,7 @@ export interface FleetStack {
 }
 
 /** One stack's part in one cluster. */
-export interface Part<S> extends Subject {
+export interface StackPart<S> extends Subject {
   readonly stack: S;
   /** Absent where the stack has the cluster to itself. */
   readonly fleet?: Fleet;
@@ -28,7 +28,7 @@ export interface Part<S> extends Subject {
 
 export interface FleetCluster<S> {
   /** The writers of mapRoles come first, then the stack that holds the cluster. */
-  readonly parts: readonly Part<S>[];
+  readonly parts: readonly StackPart<S>[];
   readonly identity: Identity;
   readonly isAmbiguous: boolean;
 }
@@ -65,7 +65,7 @@ function poolSecrets(parts: readonly Subject[]): void {
   for (const { plan } of parts) plan.after.shared.secrets.add(texts);
 }
 
-function partsOf<S extends FleetStack>({ mentions, identity }: SameCluster<Mention<S>>): Part<S>[] {
+function partsOf<S extends FleetStack>({ mentions, identity }: SameCluster<Mention<S>>): StackPart<S>[] {
   if (mentions.length === 1) return mentions.map((mention) => ({ ...mention, judgesNodes: true }));
   poolSecrets(mentions);
   const held = mentions.map((mention): Held<S> => ({
@@ -79,7 +79,7 @@ function partsOf<S extends FleetStack>({ mentions, identity }: SameCluster<Menti
   const entries = originals.flatMap(({ share }) => share.accessEntries);
   const entriesByRole = groupBy(entries, ({ role }) => role?.key ?? "");
 
-  return ranked.map((part): Part<S> => {
+  return ranked.map((part): StackPart<S> => {
     const { stack, plan, cluster, share, copyOf } = part;
     const isSelf = (other: Held<S>) => other === part || other.stack === copyOf;
     const judgesNodes = writes(part, "mapRoles") || originals.slice(0, 1).some(isSelf);

@@ -12,7 +12,7 @@ import { findingsNow } from "../doctor/findings";
 import { asMissing, unreadOn } from "../input/unread";
 import { reportOn } from "../judge";
 import { type Migration, migrationOf, STEPS } from "../migrate/plan";
-import type { FleetCluster, Part } from "./join";
+import type { FleetCluster, StackPart } from "./join";
 import type { ClusterReader, Read } from "./live";
 import type { JudgedCluster, StackOnCluster } from "./report/report";
 import type { AuditedStack } from "./states";
@@ -24,7 +24,7 @@ export interface AuditOptions {
   readonly readCluster?: ClusterReader;
 }
 
-export interface JudgedPart extends Part<AuditedStack>, StackOnCluster {
+export interface JudgedPart extends StackPart<AuditedStack>, StackOnCluster {
   /** Absent where the guard itself has failed. */
   readonly change?: Change;
   readonly configuration: Configuration;
@@ -52,7 +52,7 @@ function faultOf(finding: Finding): string {
 }
 
 /** Gives the test of whether a stack is the one to report a finding. The first that sees a fault does. */
-function firstToSee(): (part: Part<AuditedStack>, finding: Finding) => boolean {
+function firstToSee(): (part: StackPart<AuditedStack>, finding: Finding) => boolean {
   const reporters = new Map<string, AuditedStack>();
   return ({ fleet, stack, copyOf = stack, judgesNodes }, finding) => {
     if (!fleet) return true;
@@ -75,7 +75,7 @@ function lastToMove(parts: readonly JudgedPart[]): Migration | undefined {
 }
 
 async function evaluate(
-  part: Part<AuditedStack>,
+  part: StackPart<AuditedStack>,
   configuration: Configuration,
   read: Read | undefined,
 ): Promise<Evaluation> {

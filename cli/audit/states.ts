@@ -8,7 +8,7 @@ import type { Input } from "../input/input";
 import { recognise } from "../input/recognise";
 import { readText, UnreadableFile } from "../input/text";
 import type { FleetStack } from "./join";
-import type { Unreadable } from "./report/report";
+import type { UnreadableState } from "./report/report";
 import { findStateFiles, type Found } from "./state-files";
 
 export interface AuditedStack extends FleetStack, Pick<Snapshot, "time"> {
@@ -19,7 +19,7 @@ export interface AuditedStack extends FleetStack, Pick<Snapshot, "time"> {
   readonly settingsOf?: SettingsOf;
 }
 
-export type Reading = AuditedStack | Unreadable;
+export type Reading = AuditedStack | UnreadableState;
 
 const ENCRYPTED = {
   cause: "the state is encrypted",

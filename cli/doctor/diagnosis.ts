@@ -15,7 +15,7 @@ import { type Manifest, manifestOf } from "./manifest";
 import { type Mended, mendedMap } from "./mend";
 import { doubtsOf, notesOn } from "./notes";
 import { programFixes } from "./program";
-import { type Row, rowsOf } from "./rows";
+import { type DiagnosisRow, rowsOf } from "./rows";
 import { selectCommand, wayIn } from "./way-in";
 
 export interface Repair extends Pick<Mended, "setAside" | "restored"> {
@@ -33,7 +33,7 @@ export interface Diagnosis {
   /** Absent where neither the stack nor AWS shows it. */
   readonly mode?: Mode;
   readonly health: "healthy" | "faulty" | "unknown";
-  readonly rows: readonly Row[];
+  readonly rows: readonly DiagnosisRow[];
   /** What may hide a fault. While there is any, the cluster is not healthy, and there is no repair. */
   readonly missing: Report["missing"];
   /** What was not read either, at a risk that the configuration accepts. */

@@ -12,7 +12,7 @@ import type { Assessed } from "./assessed";
 /** In the order that they are listed. */
 const STATES = ["cut off", "reduced", "unknown", "assumed", "ok"] as const;
 
-export interface Row {
+export interface DiagnosisRow {
   readonly state: (typeof STATES)[number];
   readonly name: Text;
   readonly declared: readonly ShownAccess[];
@@ -35,12 +35,12 @@ export function rowsOf(
   change: Change,
   everyone: readonly Assessed[],
   isAtFault: (one: Assessed) => boolean,
-  unseen: Row["state"],
-): Row[] {
+  unseen: DiagnosisRow["state"],
+): DiagnosisRow[] {
   const { after: now, evidence } = change;
   const hasLive = now.mode !== "API" && ["present", "absent"].includes(evidence.live.state);
   const hasAccount = evidence.account.state === "read" && now.mode !== "CONFIG_MAP";
-  const stateOf = (one: Assessed): Row["state"] => {
+  const stateOf = (one: Assessed): DiagnosisRow["state"] => {
     if (one.defect ?? isAtFault(one)) return isReduced(one) ? "reduced" : "cut off";
     return one.isSeen ? "ok" : unseen;
   };
@@ -50,7 +50,7 @@ export function rowsOf(
       entry && shownAccess(change, { through: "access-entry", entry }),
     ].filter((access) => access !== undefined);
   const listed = everyone.filter((one) => stateOf(one) !== "ok" || one.access.through !== "nothing");
-  const principals = listed.map((one): Row => {
+  const principals = listed.map((one): DiagnosisRow => {
     const { principal, nodeRoles, declared, declaredEntry } = one;
     return {
       state: stateOf(one),
@@ -65,7 +65,7 @@ export function rowsOf(
   });
   const [declared, live] = [change.map.declared.mapAccounts.items, now.map.mapAccounts.items];
   const ids = hasLive ? [...new Set([...declared, ...live])].filter((id) => /^\d{12}$/.test(id)) : [];
-  const accounts = ids.map((id): Row => {
+  const accounts = ids.map((id): DiagnosisRow => {
     const mapped = (all: readonly string[]) => (all.includes(id) ? [{ through: "aws-auth" } as const] : []);
     const name = say`account ${change.map.isSecret ? "(secret)" : id}`;
     return {

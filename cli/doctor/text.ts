@@ -12,7 +12,7 @@ import {
   say,
   type Text,
 } from "../../policies/findings/text";
-import type { Row } from "./rows";
+import type { DiagnosisRow } from "./rows";
 import type { ShownAccess } from "../report/access-table";
 import { accessText } from "../report/table";
 import type { Display } from "../report/output";
@@ -34,14 +34,14 @@ const COLOURS = {
 } as const;
 
 const COLUMNS = [
-  ["Declared", ({ declared }: Row) => declared],
-  ["Live map", ({ live }: Row) => live],
-  ["In AWS", ({ account }: Row) => account],
+  ["Declared", ({ declared }: DiagnosisRow) => declared],
+  ["Live map", ({ live }: DiagnosisRow) => live],
+  ["In AWS", ({ account }: DiagnosisRow) => account],
 ] as const;
 
 const cellOf = (all: readonly ShownAccess[] = []) => String(joined(all.map(accessText), "; ")) || "-";
 
-function principalTable(display: Display, rows: readonly Row[]): string[] {
+function principalTable(display: Display, rows: readonly DiagnosisRow[]): string[] {
   const columns = COLUMNS.filter(([, of]) => rows.some(of));
   const headings = ["Now", "Principal", ...columns.map(([heading]) => heading), "Nodes"];
   const styled = rows.map((row) => ({

@@ -69,7 +69,7 @@ export function blockersIn(change: Change, moves: readonly Move[]): Blocker[] {
 }
 
 /** Evidence that could show someone whom the last two steps would shut out. */
-export interface Unread extends Failure {
+export interface MissingEvidence extends Failure {
   readonly name: string;
   /** Silencing these accepts the risk. */
   readonly warnings: readonly string[];
@@ -84,7 +84,7 @@ const MAY_SHOW = {
   "node classes": "The cluster's node classes may use other roles",
 };
 
-export function unreadIn(change: Change, configuration: Configuration): Unread[] {
+export function unreadIn(change: Change, configuration: Configuration): MissingEvidence[] {
   if (isOffline(change)) {
     return [
       {
@@ -104,7 +104,7 @@ export function unreadIn(change: Change, configuration: Configuration): Unread[]
   }));
 }
 
-export function blockerFor({ name, cause, cure, warnings }: Unread): Blocker {
+export function blockerFor({ name, cause, cure, warnings }: MissingEvidence): Blocker {
   const ids = warnings.map((id) => `\`${id}\``).join(" and ");
   return { name, cause: say`${cause} ${cure} To accept the risk, silence ${ids} in \`--config\`.` };
 }

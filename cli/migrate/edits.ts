@@ -8,7 +8,7 @@ import type { Move } from "./moves";
 import { modeOf } from "../../policies/model/cluster/cluster";
 import { collisionEdits, isLibraryCluster, libraryMappings, ownCluster } from "./library";
 import type { Migration } from "./plan";
-import { declarationsIn, removalEdits } from "./removal";
+import { plannedDeclarations, removalEdits } from "./removal";
 import { holderName, maskedSpec, SECRET } from "./shown";
 
 const MIXED = "API_AND_CONFIG_MAP";
@@ -31,7 +31,7 @@ function entryEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
 
 /** Once the cluster ignores the map, nothing is lost with it. */
 function retirementEdits(change: Change, when: string): MigrationEdit[] {
-  const names = declarationsIn(change).flatMap(({ isFromEksLibrary, resource }) =>
+  const names = plannedDeclarations(change).flatMap(({ isFromEksLibrary, resource }) =>
     isFromEksLibrary ? [] : resourceName(resource),
   );
   return names.length > 0 ? [advice(say`${when}, remove ${list(names)} from the program.`)] : [];

@@ -1,7 +1,7 @@
 // A view of a Change: which step takes its cluster further from aws-auth, and what stands in the way.
 import type { Configuration } from "../../policies/config/configuration";
 import type { Change } from "../../policies/model/change/change";
-import { type Blocker, blockerFor, blockersIn, type Unread, unreadIn } from "./blockers";
+import { type Blocker, blockerFor, blockersIn, type MissingEvidence, unreadIn } from "./blockers";
 import { awaitsLibrary } from "./library";
 import { type Move, movesIn } from "./moves";
 import { leavingMappings } from "./removal";
@@ -22,7 +22,7 @@ export interface Migration {
   /** The later step that the evidence at hand points to, and that only unread evidence holds back. */
   readonly unconfirmed?: Next;
   readonly blockers: readonly Blocker[];
-  readonly unread: readonly Unread[];
+  readonly unread: readonly MissingEvidence[];
 }
 
 export const takesAway = (next: Next): boolean => next === "remove-mappings" || next === "switch-to-api";

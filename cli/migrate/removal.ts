@@ -18,7 +18,7 @@ import { holderName } from "./shown";
 
 const KEYS = ["mapRoles", "mapUsers"] as const;
 
-export function declarationsIn({ map }: Change): Declaration[] {
+export function plannedDeclarations({ map }: Change): Declaration[] {
   return map.steps.flatMap(({ after }) => after ?? []);
 }
 
@@ -79,7 +79,7 @@ export function leavingMappings(change: Change, moves: readonly Move[]): Entry[]
   const own = libraryRole(change);
   const staying = moves.filter((move) => stays(move) || isOf(own, move));
   const keys = new Set(staying.map(({ principal: { arn } }) => arn && principalKey(arn)));
-  return [...change.after.map.usable, ...declarationsIn(change).flatMap(writtenMappings)].filter(
+  return [...change.after.map.usable, ...plannedDeclarations(change).flatMap(writtenMappings)].filter(
     ({ arn }) => !keys.has(principalKey(arn)),
   );
 }
@@ -87,7 +87,7 @@ export function leavingMappings(change: Change, moves: readonly Move[]): Entry[]
 export function removalEdits(change: Change, moves: readonly Move[]): MigrationEdit[] {
   const leaving = new Set(leavingMappings(change, moves).map(({ arn }) => arn));
   const goes = ({ arn }: Entry) => leaving.has(arn);
-  const declarations = declarationsIn(change);
+  const declarations = plannedDeclarations(change);
   const written = declarations.filter((declaration) => writtenMappings(declaration).some(goes));
   const keys = written.flatMap(writtenKeys);
   const left = moves.filter(({ mapping }) => mapping && goes(mapping) && !keys.includes(mapping.key));

@@ -2,7 +2,7 @@
 import { visible } from "../../policies/findings/quote";
 import { TOOL } from "../tool";
 import type { Report, ReportedFinding } from "./report";
-import { messageOf } from "./wording";
+import { fullMessageOf } from "./wording";
 
 /** XML cannot hold most control characters, even as references. */
 function escape(text: string): string {
@@ -23,7 +23,7 @@ function element(
 
 function findingCase(finding: ReportedFinding, classname: string, position: number): string {
   const { policy, level, warningId, cluster, arn, location } = finding;
-  const message = messageOf(finding).toString();
+  const message = fullMessageOf(finding).toString();
   const content =
     level === "error"
       ? element("failure", { type: policy, message: message.split("\n")[0] }, escape(message))

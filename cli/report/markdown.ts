@@ -6,7 +6,7 @@ import { joined, type Part, say, type Span } from "../../policies/findings/text"
 import { shownClusters } from "./changes";
 import { isAuditReport, type Report, type ReportedFinding } from "./report";
 import { HEADINGS, tableOf } from "./table";
-import { messageOf, notesOf, placeOf, summaryOf, tallyOf, titleOf, verdictOf } from "./wording";
+import { fullMessageOf, notesOf, positionOf, summaryOf, tallyOf, titleOf, verdictOf } from "./wording";
 
 function fenceFor(content: string, shortest: number): string {
   const runs = content.match(/`+/g) ?? [];
@@ -47,10 +47,10 @@ export function markup(part: Part, protect = (shown: string) => shown): string {
 
 /** `stack` is given where the report is of several. */
 export function findingBlocks(finding: ReportedFinding, stack?: Part): string[] {
-  const place = placeOf(finding);
+  const place = positionOf(finding);
   const where = stack ? ` in ${markup(stack)}` : place ? ` at ${code(place)}` : "";
   const level = { error: "Error", warning: "Warning", excepted: "Excepted" }[finding.level];
-  return [`### ${level}: ${finding.policy}${where}`, markup(messageOf(finding))];
+  return [`### ${level}: ${finding.policy}${where}`, markup(fullMessageOf(finding))];
 }
 
 /** Empty where there are no rows. A stressed row has its first cell in bold. */

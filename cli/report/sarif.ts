@@ -7,7 +7,7 @@ import { groupBy } from "../../policies/model/pulumi/group-by";
 import { HAZARDS, POLICIES } from "../../policies/rules/index";
 import { TOOL } from "../tool";
 import type { Report, ReportedFinding } from "./report";
-import { messageOf, notesOf } from "./wording";
+import { fullMessageOf, notesOf } from "./wording";
 
 /** In a message, `[text](target)` makes a link. */
 const plain = (text: string) => ({ text: text.replace(/\[(?=[^[\]]*\]\()|\](?=\()/g, "\\$&") });
@@ -56,7 +56,7 @@ function resultsOf(reports: readonly Report[]): Result[] {
     ruleId: finding.policy,
     ruleIndex: POLICIES.findIndex(({ name }) => name === finding.policy),
     level: finding.level === "error" ? "error" : "warning",
-    message: plain(messageOf(finding).toString()),
+    message: plain(fullMessageOf(finding).toString()),
     locations: [locationOf(finding, report)],
     partialFingerprints: { "finding/v1": String(fingerprints.get(finding)) },
     properties: {
@@ -85,7 +85,7 @@ export function sarifOf(
   const excepted = reports.flatMap(({ findings }) => findings.filter(({ level }) => level === "excepted"));
   const notes = [
     ...remarks.map(String),
-    ...excepted.map((finding) => `${finding.policy}: ${messageOf(finding).toString()}`),
+    ...excepted.map((finding) => `${finding.policy}: ${fullMessageOf(finding).toString()}`),
   ];
   const toolExecutionNotifications = [
     ...problems.map((problem): Notification => ({ level: "error", message: plain(problem) })),

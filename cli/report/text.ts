@@ -5,7 +5,7 @@ import type { Display } from "./output";
 import { isAuditReport, type Report, type ReportedFinding } from "./report";
 import { HEADINGS, tableOf } from "./table";
 import { headline, paint, paragraph, type Style, table } from "./terminal";
-import { messageOf, notesOf, placeOf, summaryOf, tallyOf, titleOf, verdictOf } from "./wording";
+import { fullMessageOf, notesOf, positionOf, summaryOf, tallyOf, titleOf, verdictOf } from "./wording";
 
 export const COLOURS: Record<Outcome | ReportedFinding["level"] | Report["verdict"], Style> = {
   loses: "red",
@@ -34,13 +34,17 @@ function clusterLines(display: Display, report: Report, cluster: AccessTable): s
   ];
 }
 
-export function findingLines(display: Display, finding: ReportedFinding, place = placeOf(finding)): string[] {
+export function findingLines(
+  display: Display,
+  finding: ReportedFinding,
+  place = positionOf(finding),
+): string[] {
   const heading = [
     paint(display, COLOURS[finding.level], finding.level),
     paint(display, "bold", finding.policy),
     ...(place ? [paint(display, "dim", visible(place))] : []),
   ];
-  return [heading.join("  "), ...paragraph(display, messageOf(finding).toString())];
+  return [heading.join("  "), ...paragraph(display, fullMessageOf(finding).toString())];
 }
 
 export function verdictLine(report: Report, display: Display): string {

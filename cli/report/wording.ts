@@ -64,11 +64,11 @@ export function notesOf({ notes, clusters, missing }: Report): (Text | string)[]
   return [...notes, ...(isIdle ? ["There is no EKS cluster here."] : [])];
 }
 
-export function placeOf({ location }: ReportedFinding): string | undefined {
+export function positionOf({ location }: ReportedFinding): string | undefined {
   return location?.line ? `${location.file}:${location.line}` : undefined;
 }
 
-export function messageOf({ message, exception }: ReportedFinding): Text {
+export function fullMessageOf({ message, exception }: ReportedFinding): Text {
   return exception
     ? say`${message}\nThe exception ${quoted(exception.id)} allows this: ${quoted(exception.reason)}.`
     : message;

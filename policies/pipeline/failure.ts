@@ -9,7 +9,7 @@ import { EXEMPTION_IN_USE } from "../rules/aws-auth-hazards";
 import { excuseFor } from "./excuse";
 
 /** The error could quote a secret, so only its kind shows. */
-export function failureOf(error: unknown): Problem {
+export function problemOfCrash(error: unknown): Problem {
   return {
     harm: say`This run could not be judged: the guard failed with a ${error instanceof Error ? error.name : typeof error}.`,
     fixes: [
@@ -27,7 +27,7 @@ export function failureFindings(
   configuration: Configuration,
   clusterNames: readonly string[],
 ): Finding[] {
-  const { harm, fixes } = failureOf(error);
+  const { harm, fixes } = problemOfCrash(error);
   const isHeard = configuration.warnsOf(EXEMPTION_IN_USE);
   return BLOCKING_RULES.filter(({ name }) => configuration.isEnabled(name)).flatMap(({ name }): Finding[] => {
     const exemption = exemptionFor(configuration.exemptionsFrom(name), clusterNames, []);

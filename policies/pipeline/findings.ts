@@ -11,7 +11,7 @@ import { BLOCKING_RULES, HAZARDS } from "../rules";
 import { EXEMPTION_IN_USE, OVERRIDE_IN_USE, WARNINGS } from "../rules/aws-auth-hazards";
 import type { Check, Rule } from "../rules/rule";
 import { excuseFor } from "./excuse";
-import { failureOf } from "./failure";
+import { problemOfCrash } from "./failure";
 
 const MAX_PER_WARNING = 10;
 
@@ -19,7 +19,7 @@ function run(check: Check, change: Change, configuration: Configuration): Proble
   try {
     return check(change, configuration.ruleOptions);
   } catch (error) {
-    return [failureOf(error)];
+    return [problemOfCrash(error)];
   }
 }
 

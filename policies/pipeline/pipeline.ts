@@ -32,8 +32,6 @@ export interface Sources {
 export interface Evaluation {
   readonly changes: readonly Change[];
   readonly findings: readonly Finding[];
-  /** The guard itself failed on some cluster, which then has no Change. */
-  readonly hasFailed?: boolean;
 }
 
 type Fetched = Pick<Evidence, "live" | "nodeClasses" | "account" | "asked">;
@@ -55,14 +53,13 @@ export class Pipeline {
           };
         } catch (error) {
           const { names } = describeCluster(subject.cluster, subject.cluster.resource, false);
-          return { changes: [], findings: failureFindings(error, configuration, names), hasFailed: true };
+          return { changes: [], findings: failureFindings(error, configuration, names) };
         }
       }),
     );
     return {
       changes: results.flatMap((r) => r.changes),
       findings: results.flatMap((r) => r.findings),
-      hasFailed: results.some((r) => r.hasFailed),
     };
   }
 

@@ -5,7 +5,7 @@ import { clusterName, mapName } from "../findings/names";
 import { list, quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
 import { isMapRedundant } from "../model/effects/principals";
-import { AUTO_MODE_ROLE, CREATOR_FLAG } from "../model/steps/predict-aws";
+import { AUTO_MODE_ROLE, CREATOR_FLAG_PATH } from "../model/steps/predict-aws";
 import { type MapStep, type ReplaceCause, whyDataReplaces } from "../model/steps/step";
 import type { Rule } from "./rule";
 
@@ -123,7 +123,7 @@ function explain(change: Change, step: Replacement): Problem {
 /** The settings that read like a change of access, and what changes that access without a new cluster. */
 const ACCESS_SETTINGS = new Map([
   [
-    CREATOR_FLAG,
+    CREATOR_FLAG_PATH,
     "It counts only when a cluster is created. To change its creator's rights, change that principal's access entry.",
   ],
   [AUTO_MODE_ROLE, "To run nodes on another role, add a NodeClass for it, with an access entry."],

@@ -91,10 +91,14 @@ describe("a failure of the guard", () => {
     );
   });
 
-  it("on one cluster leaves the others judged, and is told to the caller", async () => {
+  it("on one cluster leaves the others judged", async () => {
     const given = ({ cluster }) => (cluster.identity.name === "lab" ? fail() : {});
-    const { changes, hasFailed } = await audit([...r.stack(), r.cluster("lab")], configure(), { given });
-    assert.deepEqual([changes.map(({ cluster }) => cluster.identity.name), hasFailed], [["shop"], true]);
+    const { changes, findings } = await audit([...r.stack(), r.cluster("lab")], configure(), { given });
+    assert.deepEqual(
+      changes.map(({ cluster }) => cluster.identity.name),
+      ["shop"],
+    );
+    assert.ok(findings.some(({ key }) => key.endsWith(" failure")));
   });
 
   it("in the pipeline gives each enabled policy a finding of its own, with the plain message", async () => {

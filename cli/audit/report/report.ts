@@ -4,7 +4,7 @@ import type { Mode } from "../../../policies/model/cluster/cluster";
 import type { Migration } from "../../migrate/plan";
 import type { Report } from "../../report/report";
 
-export interface Unreadable {
+export interface UnreadableState {
   readonly file?: string;
   readonly stack?: string;
   readonly cause: Text | string;
@@ -12,7 +12,7 @@ export interface Unreadable {
 
 export interface AuditReport extends Pick<Report, "version" | "tool" | "verdict"> {
   readonly stacks: readonly Report[];
-  readonly unreadable: readonly Unreadable[];
+  readonly unreadable: readonly UnreadableState[];
   /** How many files in the folders are no states, or not current ones. Absent for none. */
   readonly filesLeftOut?: number;
 }

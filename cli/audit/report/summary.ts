@@ -13,7 +13,7 @@ import { groupBy } from "../../../policies/model/pulumi/group-by";
 import { type Next, STEPS } from "../../migrate/plan";
 import type { Report, ReportedFinding } from "../../report/report";
 import { counted, levelCounts, word } from "../../report/wording";
-import type { Audit, JudgedCluster, Unreadable } from "./report";
+import type { Audit, JudgedCluster, UnreadableState } from "./report";
 
 const STATUSES = ["fault", "at risk", "unknown", "warning", "ok"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -146,7 +146,7 @@ export function stepTotals({ clusters, isLive }: Audit): string[] {
   return counts.length > 0 ? [sentences.filter(Boolean).join(" ")] : [];
 }
 
-export function unreadableText({ file, stack, cause }: Unreadable): Text {
+export function unreadableText({ file, stack, cause }: UnreadableState): Text {
   const reason = typeof cause === "string" ? say`${cause}.` : cause;
   return say`${quoted(file ?? stack ?? "-")}: ${capitalise(reason)}`;
 }

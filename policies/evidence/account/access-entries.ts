@@ -8,7 +8,7 @@ import type { AccountAccessEntry, AccountQuery } from "../../model/cluster/accou
 import { roleNameOf } from "../../model/cluster/arn";
 import { allOf, type Calls } from "./calls";
 import { EKS } from "./cluster";
-import { listIn, textIn, unlessGone } from "./failures";
+import { requireList, requireText, unlessGone } from "./failures";
 
 /** EKS associates no access policy with an entry of these types. */
 const WITHOUT_POLICIES = ["EC2_LINUX", "EC2_WINDOWS", "FARGATE_LINUX"];
@@ -21,7 +21,7 @@ export async function listPrincipals(calls: Calls, query: AccountQuery): Promise
   const wanted = new Set<string | undefined>(roleNames.map((name) => name.toLowerCase()));
   const principals = await calls.ask(EKS, "eks:ListAccessEntries", [clusterName], (client, options) =>
     allOf(paginateListAccessEntries({ client, pageSize: 100 }, { clusterName }, options), (page) =>
-      listIn(page.accessEntries).map(textIn),
+      requireList(page.accessEntries).map(requireText),
     ),
   );
   return principals.filter((arn) => wantsAll || wanted.has(roleNameOf(arn)?.toLowerCase()));
@@ -35,12 +35,12 @@ function listPolicies(calls: Calls, clusterName: string, principalArn: string) {
     (client, options) => {
       const pages = paginateListAssociatedAccessPolicies({ client }, { clusterName, principalArn }, options);
       const policies = allOf(pages, (page) =>
-        listIn(page.associatedAccessPolicies).map(({ policyArn, accessScope }) => {
-          const isClusterWide = textIn(accessScope?.type) === "cluster";
+        requireList(page.associatedAccessPolicies).map(({ policyArn, accessScope }) => {
+          const isClusterWide = requireText(accessScope?.type) === "cluster";
           const namespaces = isClusterWide
             ? {}
-            : { namespaces: listIn(accessScope?.namespaces ?? []).map(textIn) };
-          return { arn: textIn(policyArn), isClusterWide, ...namespaces };
+            : { namespaces: requireList(accessScope?.namespaces ?? []).map(requireText) };
+          return { arn: requireText(policyArn), isClusterWide, ...namespaces };
         }),
       );
       return unlessGone(policies);
@@ -64,8 +64,8 @@ export async function describeEntry(
       if (!answer) return undefined;
       if (!answer.accessEntry) throw new TypeError("The entry is missing.");
       const { type = "STANDARD", username, kubernetesGroups = [], createdAt } = answer.accessEntry;
-      const groups = listIn(kubernetesGroups).map(textIn);
-      return { principalArn, type: textIn(type), username, groups, createdAt: createdAt?.getTime() };
+      const groups = requireList(kubernetesGroups).map(requireText);
+      return { principalArn, type: requireText(type), username, groups, createdAt: createdAt?.getTime() };
     },
   );
   if (!entry) return undefined;

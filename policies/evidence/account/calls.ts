@@ -1,10 +1,10 @@
 // The calls of one query: bounded for each account, never repeated, and ended together.
 import type { InTurn } from "../process/limits";
 import type { ClientClass, Connection, Service } from "./connection";
-import { type Action, failureOf, isGarbled, Unreadable } from "./failures";
+import { type IamAction, failureOf, isGarbled, Unreadable } from "./failures";
 
 /** What the queries about one account share. */
-export interface Shared {
+export interface PerAccount {
   readonly inTurn: InTurn;
   readonly answers: Map<string, Promise<unknown>>;
 }
@@ -23,7 +23,7 @@ export class Calls {
     private readonly connection: Connection,
     readonly region: string,
     private readonly abortSignal: AbortSignal,
-    private readonly shared: Shared,
+    private readonly shared: PerAccount,
   ) {}
 
   /**
@@ -32,7 +32,7 @@ export class Calls {
    */
   ask<Client, T>(
     { Client, service }: Api<Client>,
-    action: Action,
+    action: IamAction,
     about: readonly (string | undefined)[],
     read: (client: Client, options: Options) => Promise<T>,
   ): Promise<T> {

@@ -6,7 +6,7 @@ import { accountOf, regionOf } from "../../model/cluster/arn";
 import { normalEndpoint } from "../../model/cluster/endpoint";
 import type { Calls } from "./calls";
 import type { Connection } from "./connection";
-import { textIn, unlessGone, Unreadable } from "./failures";
+import { requireText, unlessGone, Unreadable } from "./failures";
 
 export const EKS = { Client: EKSClient, service: "EKS" } as const;
 const STS = { Client: STSClient, service: "STS" } as const;
@@ -53,7 +53,7 @@ export async function regionFor(query: AccountQuery, connection: Connection): Pr
 /** The ARN of a user, or of a session's role. It needs no permission. */
 export function readCaller(calls: Calls): Promise<string> {
   return calls.ask(STS, "sts:GetCallerIdentity", [], async (sts, options) => {
-    const arn = textIn((await sts.send(new GetCallerIdentityCommand(), options)).Arn);
+    const arn = requireText((await sts.send(new GetCallerIdentityCommand(), options)).Arn);
     return arn.replace(/:sts::(\d+):assumed-role\/([^/]+)\/.*/, ":iam::$1:role/$2");
   });
 }
@@ -86,7 +86,7 @@ function describeCluster(calls: Calls, name: string): Promise<TrustedCluster | u
     const { arn, endpoint, accessConfig, certificateAuthority } = answer.cluster ?? {};
     const mode = MODES.find((known) => known === (accessConfig?.authenticationMode ?? "CONFIG_MAP"));
     if (!mode) throw new TypeError("The authentication mode is unknown.");
-    return { name, arn: textIn(arn), mode, endpoint, authority: certificateAuthority?.data };
+    return { name, arn: requireText(arn), mode, endpoint, authority: certificateAuthority?.data };
   });
 }
 

@@ -12,10 +12,9 @@ import {
 import { fromHttp, fromIni, fromInstanceMetadata } from "@aws-sdk/credential-providers";
 import { parseKnownFiles } from "@smithy/core/config";
 import { AdaptiveRetryStrategy, DefaultRateLimiter } from "@smithy/core/retry";
-import type { Environment } from "../../model/pulumi/run";
 import { attempt } from "../attempt";
-import { withHome } from "../cluster/kubeconfig";
-import { type Action, failureOf, LOG_IN, NO_CREDENTIALS, textIn, Unreadable } from "./failures";
+import { type Host, withHome } from "../cluster/kubeconfig";
+import { type IamAction, failureOf, LOG_IN, NO_CREDENTIALS, requireText, Unreadable } from "./failures";
 import { type Login, SESSION_NAME } from "./identity";
 import type { Handler, Network } from "./network";
 
@@ -31,9 +30,7 @@ export type Service = "EKS" | "EC2" | "AUTO_SCALING" | "IAM" | "STS";
 
 export type ClientClass<Client> = new (settings: ReturnType<Connection["settingsFor"]>) => Client;
 
-export interface Place {
-  readonly environment: Environment;
-  readonly projectDirectory?: string;
+export interface Transport extends Host {
   readonly timeLimitMs: number;
   readonly handlerFor: (network: Network) => Handler;
 }
@@ -50,11 +47,11 @@ export class Connection {
 
   constructor(
     private readonly login: Login,
-    private readonly place: Place,
+    private readonly transport: Transport,
   ) {
     const bundle = this.variable("AWS_CA_BUNDLE");
     const either = (name: string) => this.variable(name) ?? this.variable(name.toUpperCase());
-    this.handler = place.handlerFor({
+    this.handler = transport.handlerFor({
       httpProxy: either("http_proxy"),
       // The provider's `httpProxy` serves for both, unless there is one for HTTPS.
       httpsProxy: either("https_proxy") ?? login.variables.http_proxy,
@@ -62,7 +59,7 @@ export class Connection {
       authorities:
         bundle && this.read(bundle, "the CA bundle", "AWS_CA_BUNDLE, or the provider's `customCaBundle`"),
       isInsecure: login.isInsecure,
-      timeLimitMs: place.timeLimitMs,
+      timeLimitMs: transport.timeLimitMs,
     });
   }
 
@@ -110,7 +107,7 @@ export class Connection {
   }
 
   private variable(name: string): string | undefined {
-    const value = this.login.variables[name] ?? this.place.environment[name];
+    const value = this.login.variables[name] ?? this.transport.environment[name];
     return value === "" ? undefined : value;
   }
 
@@ -119,7 +116,7 @@ export class Connection {
   }
 
   private pathOf(file: string): string {
-    return resolve(this.place.projectDirectory ?? "", withHome(file, this.place.environment));
+    return resolve(this.transport.projectDirectory ?? "", withHome(file, this.transport.environment));
   }
 
   private read(file: string, what: string, setting: string): string {
@@ -157,10 +154,13 @@ export class Connection {
   }
 
   private async signIn(region: string): Promise<Credentials> {
-    const ask = async (action: Action, send: () => Promise<{ Credentials?: StsCredentials }>) => {
+    const ask = async (action: IamAction, send: () => Promise<{ Credentials?: StsCredentials }>) => {
       try {
         const given = (await send()).Credentials;
-        const [accessKeyId, secretAccessKey] = [textIn(given?.AccessKeyId), textIn(given?.SecretAccessKey)];
+        const [accessKeyId, secretAccessKey] = [
+          requireText(given?.AccessKeyId),
+          requireText(given?.SecretAccessKey),
+        ];
         return {
           accessKeyId,
           secretAccessKey,

@@ -12,7 +12,7 @@ export class Unreadable extends Error {
 }
 
 /** The IAM action that a call needs. */
-export type Action = `${"eks" | "ec2" | "autoscaling" | "iam" | "sts"}:${string}`;
+export type IamAction = `${"eks" | "ec2" | "autoscaling" | "iam" | "sts"}:${string}`;
 
 export const LOG_IN =
   "for example with `aws sso login`. If the stack's credentials come from Pulumi ESC, run the command under `pulumi env run ENVIRONMENT --`.";
@@ -45,7 +45,7 @@ export function isGarbled(thrown: unknown): boolean {
   return thrown instanceof TypeError || (status !== undefined && status < 300);
 }
 
-function denied(action: Action): ReadFailure {
+function denied(action: IamAction): ReadFailure {
   const cure = action.startsWith("sts:")
     ? "Run as an identity that the role trusts, and check the role's ARN, external ID and tags in the AWS provider or profile."
     : `Allow ${action} to the identity of the stack's AWS provider.`;
@@ -53,7 +53,7 @@ function denied(action: Action): ReadFailure {
 }
 
 /** What an error of the SDK means, once its retries are spent. */
-export function failureOf(action: Action, thrown: unknown): ReadFailure {
+export function failureOf(action: IamAction, thrown: unknown): ReadFailure {
   if (thrown instanceof Unreadable) return thrown.failure;
   const error = (thrown instanceof Error ? thrown : new Error()) as SdkError;
   const code = typeof error.code === "string" ? error.code : error.name;
@@ -86,12 +86,12 @@ export function failureOf(action: Action, thrown: unknown): ReadFailure {
 
 // The SDK's types make every field optional. A gap must not read as "nothing runs here".
 
-export function textIn(value: string | undefined): string {
+export function requireText(value: string | undefined): string {
   if (typeof value !== "string" || value === "") throw new TypeError("A text is missing.");
   return value;
 }
 
-export function listIn<T>(value: T[] | undefined): T[] {
+export function requireList<T>(value: T[] | undefined): T[] {
   if (!Array.isArray(value)) throw new TypeError("A list is missing.");
   return value;
 }

@@ -2,7 +2,7 @@
 import { GetRoleCommand, IAMClient, paginateListInstanceProfiles } from "@aws-sdk/client-iam";
 import type { AccountRole } from "../../model/cluster/account";
 import { allOf, type Calls } from "./calls";
-import { listIn, textIn, unlessGone } from "./failures";
+import { requireList, requireText, unlessGone } from "./failures";
 
 const IAM = { Client: IAMClient, service: "IAM" } as const;
 const ROLE_NAME = /^[\w+=,.@-]{1,64}$/;
@@ -16,9 +16,9 @@ export function listProfiles(calls: Calls): Promise<Profiles> {
     const held = await allOf(
       paginateListInstanceProfiles({ client, pageSize: 1000 }, {}, options),
       (page) => {
-        if (page.IsTruncated) textIn(page.Marker);
-        return listIn(page.InstanceProfiles).flatMap(({ InstanceProfileName, Roles }) =>
-          listIn(Roles).map(({ Arn }) => [textIn(InstanceProfileName), textIn(Arn)] as const),
+        if (page.IsTruncated) requireText(page.Marker);
+        return requireList(page.InstanceProfiles).flatMap(({ InstanceProfileName, Roles }) =>
+          requireList(Roles).map(({ Arn }) => [requireText(InstanceProfileName), requireText(Arn)] as const),
         );
       },
     );
@@ -32,7 +32,7 @@ async function getRole(calls: Calls, name: string): Promise<AccountRole> {
   return calls.ask(IAM, "iam:GetRole", [name], async (iam, options) => {
     const answer = await unlessGone(iam.send(new GetRoleCommand({ RoleName: name }), options));
     return answer
-      ? { name, arn: textIn(answer.Role?.Arn), createdAt: answer.Role?.CreateDate?.getTime() }
+      ? { name, arn: requireText(answer.Role?.Arn), createdAt: answer.Role?.CreateDate?.getTime() }
       : { name };
   });
 }

@@ -2,14 +2,13 @@
 import { setMaxListeners } from "node:events";
 import type { AccountEvidence, AccountFacts, AccountQuery } from "../../model/cluster/account";
 import { accountOf, roleNameOf, withoutPath } from "../../model/cluster/arn";
-import type { Environment } from "../../model/pulumi/run";
-import { type TokenCommand, tokenCommandOf } from "../cluster/kubeconfig";
+import { type Host, type TokenCommand, tokenCommandOf } from "../cluster/kubeconfig";
 import type { SignIns } from "../cluster/kubectl";
 import { atMost, secondsIn } from "../process/limits";
 import { describeEntry, listPrincipals } from "./access-entries";
-import { Calls, type Shared } from "./calls";
+import { Calls, type PerAccount } from "./calls";
 import { isAt, readCaller, readCluster, regionFor, type TrustedCluster } from "./cluster";
-import { Connection, type Place } from "./connection";
+import { Connection, type Transport } from "./connection";
 import { TIME_LIMIT_VARIABLE, timedOut, Unreadable } from "./failures";
 import { getRoles } from "./iam";
 import { type Login, loginOfCommand, loginOfProvider, type SettingsOf } from "./identity";
@@ -18,9 +17,7 @@ import { handlerFor, type Network } from "./network";
 
 export type AccountReader = (query: AccountQuery) => Promise<AccountEvidence>;
 
-export interface Surroundings {
-  readonly environment: Environment;
-  readonly projectDirectory?: string;
+export interface Surroundings extends Host {
   /** Without it, AWS is asked only as the environment's own identity, which is right for a saved file. */
   readonly settingsOf?: SettingsOf;
 }
@@ -76,21 +73,21 @@ export function accountReader(surroundings: Surroundings, signIns: SignIns): Acc
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const seconds = secondsIn(environment, TIME_LIMIT_VARIABLE, DEFAULT_SECONDS);
   const timeLimitMs = Math.ceil(seconds * 1000);
-  const place: Place = {
+  const transport: Transport = {
     environment,
     projectDirectory,
     timeLimitMs,
     handlerFor: onceEqual<Network, ReturnType<typeof handlerFor>>(handlerFor),
   };
   const inTurn = atMost(QUERIES_IN_ALL);
-  const accountWith = onceEqual<string, Shared & { queries: Shared["inTurn"] }>(() => ({
+  const accountWith = onceEqual<string, PerAccount & { queries: PerAccount["inTurn"] }>(() => ({
     inTurn: atMost(CALLS_PER_ACCOUNT),
     queries: atMost(QUERIES_PER_ACCOUNT),
     answers: new Map(),
   }));
   let logins = 0;
   const signedInAs = onceEqual((login: Login) => ({
-    connection: new Connection(login, place),
+    connection: new Connection(login, transport),
     /** The answers that depend on who asks. */
     answers: new Map<string, Promise<unknown>>(),
     label: `login-${++logins}`,
@@ -107,7 +104,7 @@ export function accountReader(surroundings: Surroundings, signIns: SignIns): Acc
     query: AccountQuery,
     login: Login,
     command: TokenCommand | undefined,
-    expected: Shared,
+    expected: PerAccount,
     signal: AbortSignal,
   ): Promise<AccountFacts> {
     const { connection, label } = signedInAs(login);

@@ -17,7 +17,7 @@ import type { AccountNodes } from "../../model/cluster/account";
 import { readBootstrap } from "../../model/nodes/user-data";
 import { groupBy } from "../../model/pulumi/group-by";
 import { allOf, type Calls } from "./calls";
-import { listIn, textIn, unlessGone } from "./failures";
+import { requireList, requireText, unlessGone } from "./failures";
 
 const EC2 = { Client: EC2Client, service: "EC2" } as const;
 const AUTO_SCALING = { Client: AutoScalingClient, service: "AUTO_SCALING" } as const;
@@ -75,8 +75,8 @@ function byCluster<T>(items: (readonly [string, T])[]): (cluster: string) => T[]
 function machineOf({ InstanceId, IamInstanceProfile, Platform, Operator, Tags }: Instance): Machines {
   return {
     what: "instance",
-    name: textIn(InstanceId),
-    profile: IamInstanceProfile && nameIn(textIn(IamInstanceProfile.Arn)),
+    name: requireText(InstanceId),
+    profile: IamInstanceProfile && nameIn(requireText(IamInstanceProfile.Arn)),
     isWindows: Platform?.toLowerCase() === "windows",
     ...(Operator?.Managed && { isAuto: true }),
     owners: ownersIn(Tags),
@@ -97,8 +97,8 @@ function listInstances(calls: Calls) {
       options,
     );
     const tagged = await allOf(pages, (page) =>
-      listIn(page.Reservations)
-        .flatMap(({ Instances }) => listIn(Instances))
+      requireList(page.Reservations)
+        .flatMap(({ Instances }) => requireList(Instances))
         .flatMap((instance) => clustersIn(instance.Tags).map((name) => [name, machineOf(instance)] as const)),
     );
     return byCluster(tagged);
@@ -109,7 +109,7 @@ function scalingGroupOf(group: AutoScalingGroup) {
   const mixed = group.MixedInstancesPolicy?.LaunchTemplate;
   const templates = [mixed, ...(mixed?.Overrides ?? [])].map((one) => one?.LaunchTemplateSpecification);
   return {
-    name: textIn(group.AutoScalingGroupName),
+    name: requireText(group.AutoScalingGroupName),
     configuration: group.LaunchConfigurationName,
     templates: [group.LaunchTemplate, ...templates].filter((template) => template !== undefined),
     owners: ownersIn(group.Tags),
@@ -124,7 +124,7 @@ function listScalingGroups(calls: Calls) {
       options,
     );
     const tagged = await allOf(pages, (page) =>
-      listIn(page.AutoScalingGroups)
+      requireList(page.AutoScalingGroups)
         // A group has a status only while it is being deleted. EKS tells a managed group's role itself.
         .filter(({ Status, Tags }) => !Status && !valueOf(Tags, "eks:nodegroup-name"))
         .flatMap((group) => {
@@ -155,7 +155,7 @@ function describeTemplate(calls: Calls, template: LaunchTemplateSpecification): 
     const answer = await unlessGone(
       ec2.send(new DescribeLaunchTemplateVersionsCommand({ ...which, Versions: [Version] }), options),
     );
-    return (answer ? listIn(answer.LaunchTemplateVersions) : []).map(({ LaunchTemplateData: data }) => {
+    return (answer ? requireList(answer.LaunchTemplateVersions) : []).map(({ LaunchTemplateData: data }) => {
       const tags = data?.TagSpecifications?.flatMap(({ Tags = [] }) => Tags);
       return launchOf(data?.IamInstanceProfile?.Name ?? data?.IamInstanceProfile?.Arn, data?.UserData, tags);
     });
@@ -172,7 +172,7 @@ function describeConfiguration(calls: Calls, name: string): Promise<Launch[]> {
         new DescribeLaunchConfigurationsCommand({ LaunchConfigurationNames: [name] }),
         options,
       );
-      return listIn(answer.LaunchConfigurations).map(({ IamInstanceProfile, UserData }) =>
+      return requireList(answer.LaunchConfigurations).map(({ IamInstanceProfile, UserData }) =>
         launchOf(IamInstanceProfile, UserData),
       );
     },

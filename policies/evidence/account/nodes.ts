@@ -8,7 +8,7 @@ import {
 import type { AccountFacts, AccountNodes, AccountQuery } from "../../model/cluster/account";
 import { allOf, type Calls } from "./calls";
 import { EKS } from "./cluster";
-import { listIn, textIn, unlessGone } from "./failures";
+import { requireList, requireText, unlessGone } from "./failures";
 import { listProfiles } from "./iam";
 import { readMachines } from "./machines";
 
@@ -22,7 +22,7 @@ function describeGroup(calls: Calls, clusterName: string, name: string): Promise
       answer && {
         what: "managed-group",
         name,
-        roleArn: textIn(answer.nodegroup?.nodeRole),
+        roleArn: requireText(answer.nodegroup?.nodeRole),
         isWindows,
         owners: [],
       }
@@ -36,7 +36,7 @@ function describeFargate(calls: Calls, clusterName: string, name: string): Promi
       eks.send(new DescribeFargateProfileCommand({ clusterName, fargateProfileName: name }), options),
     );
     if (!answer) return undefined;
-    const roleArn = textIn(answer.fargateProfile?.podExecutionRoleArn);
+    const roleArn = requireText(answer.fargateProfile?.podExecutionRoleArn);
     return { what: "fargate-profile", name, roleArn, isWindows: false, owners: [] };
   });
 }
@@ -51,12 +51,12 @@ export async function readNodes(
     listProfiles(calls),
     calls.ask(EKS, "eks:ListNodegroups", [clusterName], (client, options) =>
       allOf(paginateListNodegroups({ client }, { clusterName }, options), (page) =>
-        listIn(page.nodegroups).map(textIn),
+        requireList(page.nodegroups).map(requireText),
       ),
     ),
     calls.ask(EKS, "eks:ListFargateProfiles", [clusterName], (client, options) =>
       allOf(paginateListFargateProfiles({ client }, { clusterName }, options), (page) =>
-        listIn(page.fargateProfileNames).map(textIn),
+        requireList(page.fargateProfileNames).map(requireText),
       ),
     ),
   ]);

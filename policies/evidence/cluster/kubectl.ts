@@ -12,7 +12,7 @@ import { atMost, secondsIn } from "../process/limits";
 import { withUnnamedFile } from "../process/unnamed-file";
 import { apiVersionsIn, mapIn, nodeClassesIn, rightsIn, serverIn } from "./answers";
 import { setbackIn, TIME_LIMIT_VARIABLE } from "./failures";
-import { kubeconfigIn, type Place } from "./kubeconfig";
+import { kubeconfigIn, type Host } from "./kubeconfig";
 
 const DEFAULT_SECONDS = 30;
 const TRIES = 3;
@@ -91,7 +91,7 @@ function kubectlWith(flags: readonly string[], env: Environment, cwd: string | u
 
 async function reach<T>(
   settings: Fields,
-  { environment, projectDirectory }: Place,
+  { environment, projectDirectory }: Host,
   signIns: SignIns,
   read: (kubectl: Kubectl) => Promise<T>,
 ): Promise<T | Unread> {
@@ -169,10 +169,10 @@ async function readNodeClasses(kubectl: Kubectl): Promise<LiveNodeClasses> {
 }
 
 /** Give the readers only providers that the user trusts to run: a kubeconfig can name a program. */
-export function clusterReaders(place: Place, signIns: SignIns): ClusterReaders {
+export function clusterReaders(host: Host, signIns: SignIns): ClusterReaders {
   const inTurn = atMost(CLUSTERS_AT_ONCE);
   const through = <T>(settings: Fields, read: (kubectl: Kubectl) => Promise<T>) =>
-    inTurn(() => reach(settings, place, signIns, read)).catch(() =>
+    inTurn(() => reach(settings, host, signIns, read)).catch(() =>
       unreadable("kubectl could not be started", "Check the provider's kubeconfig and the temporary folder."),
     );
   return {

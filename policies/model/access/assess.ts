@@ -96,7 +96,7 @@ function forPerson(access: Access, requirement: Requirement): Defect | "unknown"
 }
 
 /** What a mapping or an access entry lacks, taken alone. */
-function defectIn(access: Access, requirement: Requirement): Defect | "unknown" | undefined {
+function defectOfAccess(access: Access, requirement: Requirement): Defect | "unknown" | undefined {
   if (access.through === "access-entry" && access.entry.isDead) return { is: "role-remade" };
   const { kinds = [], registeredAs } = requirement;
   const defects = kinds.map((kind) => forNodes(access, kind));
@@ -135,12 +135,12 @@ export function assess(rules: AccessRules, principal: Principal, requirement: Re
   if (access.through === "unknown" && !isAuto)
     return { is: "unknown", access, missing: rules.isMapElsewhere ? "live-map" : "value" };
   const isAbsent = access.through === "nothing" || access.through === "unknown";
-  const defect = isAbsent ? absence(rules, principal, requirement) : defectIn(access, requirement);
+  const defect = isAbsent ? absence(rules, principal, requirement) : defectOfAccess(access, requirement);
   const mayGetEntry = () =>
     rules.mode !== "CONFIG_MAP" &&
     access.through !== "access-entry" &&
     rules.entries.ofUnknownPrincipals.some((entry) => {
-      const other = defectIn({ through: "access-entry", entry }, { kinds: requirement.kinds });
+      const other = defectOfAccess({ through: "access-entry", entry }, { kinds: requirement.kinds });
       return other === undefined || other === "unknown";
     });
   if (defect === "unknown" || (defect && mayGetEntry())) return { is: "unknown", access, missing: "value" };

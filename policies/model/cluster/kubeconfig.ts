@@ -24,7 +24,7 @@ export interface Target {
 const SERVER_REGION = /\.([a-z]{2}(?:-[a-z]+)+-\d+)\.(?:eks\.amazonaws\.com|api\.aws)/i;
 const CLUSTER_ARN = /^arn:[^:]+:eks:.*:cluster\/(.+)/;
 
-function parse(kubeconfig: Value | undefined): Value | undefined {
+export function parseKubeconfig(kubeconfig: Value | undefined): Value | undefined {
   if (typeof kubeconfig !== "string") return kubeconfig;
   try {
     // Aliases could make the entry endless, and no tool writes them.
@@ -41,20 +41,37 @@ export function isKubeconfigContent(kubeconfig: string): boolean {
   return /^\s*\{|\n/.test(kubeconfig.trim());
 }
 
-function readTarget(provider: Fields): Target {
-  const config = parse(provider.kubeconfig);
-  const entryNamed = (list: string, name: Value | undefined) =>
+/** What a provider's settings select in a kubeconfig. */
+interface Selection extends Pick<Target, "entry" | "roleArn"> {
+  readonly contextName?: Value;
+  readonly clusterLabel?: Value;
+  readonly exec?: Value;
+  /** The value that `exec` gives to any of some flags, which are joined by `|`. */
+  readonly flag: (names: string) => string | undefined;
+}
+
+/** Of several documents, the first that has a name wins, as it does for kubectl. */
+export function selectedIn(documents: readonly Value[], provider: Fields): Selection {
+  const named = (kind: string, name: Value | undefined) =>
     at(
-      pick(config, `${list}s`).find((item) => isFields(item) && item.name === name),
-      list,
+      pick(documents, `${kind}s`).find((item) => isFields(item) && item.name === name),
+      kind,
     );
-  const contextName = provider.context ?? at(config, "current-context");
-  const context = entryNamed("context", contextName);
-  const clusterLabel = provider.cluster ?? at(context, "cluster");
-  const entry = entryNamed("cluster", clusterLabel);
-  const user = entryNamed("user", at(context, "user"));
-  const tokenArguments = texts(user, "exec.args").join("\n");
+  const contextName = pick(provider, "context")[0] ?? pick(documents, "current-context")[0];
+  const context = named("context", contextName);
+  const clusterLabel = pick(provider, "cluster")[0] ?? at(context, "cluster");
+  const exec = at(named("user", at(context, "user")), "exec");
+  const tokenArguments = texts(exec, "args").join("\n");
   const flag = (names: string) => new RegExp(`(?:^|\n)(?:${names})[\n=](.+)`).exec(tokenArguments)?.[1];
+  const roleArn = flag("--role-arn|--role|-r");
+  return { contextName, clusterLabel, entry: named("cluster", clusterLabel), exec, flag, roleArn };
+}
+
+function readTarget(provider: Fields): Target {
+  const { contextName, clusterLabel, entry, exec, flag, roleArn } = selectedIn(
+    [parseKubeconfig(provider.kubeconfig) ?? null],
+    provider,
+  );
   const arn = [text(clusterLabel), text(contextName)].find((label) => label && CLUSTER_ARN.test(label));
   const server = normalEndpoint(text(at(entry, "server")));
   return {
@@ -63,8 +80,8 @@ function readTarget(provider: Fields): Target {
     clusterName: flag("--cluster-name|--cluster-id|-i") ?? arn?.match(CLUSTER_ARN)?.[1],
     arn,
     region: server?.match(SERVER_REGION)?.[1]?.toLowerCase() ?? regionOf(arn) ?? flag("--region"),
-    roleArn: flag("--role-arn|--role|-r"),
-    signsInWithIam: /(^|\n)(get-)?token(\n|$)/.test(tokenArguments) || undefined,
+    roleArn,
+    signsInWithIam: texts(exec, "args").some((word) => /^(get-)?token$/.test(word)) || undefined,
   };
 }
 

@@ -6,7 +6,7 @@ import { type MachinePaths, machinesOf, machinesOfCloudFormation } from "./machi
 import type { NodeTrace } from "./nodes";
 import { rolesAt, rolesOfProfilesAt } from "./role";
 
-export interface Surroundings {
+export interface ClusterLookup {
   readonly clusters: ClusterFinder;
   /** The cluster that a Kubernetes resource is deployed to. */
   readonly hostOf: (resource: Resource) => ClusterRef;
@@ -14,7 +14,7 @@ export interface Surroundings {
   readonly karpenterOn: (cluster: ClusterRef) => Resource | undefined;
 }
 
-type Reader = (resource: Resource, surroundings: Surroundings) => NodeTrace[];
+type Reader = (resource: Resource, lookup: ClusterLookup) => NodeTrace[];
 
 function mappedByEks(rolePath: string, kindOf: (resource: Resource) => NodeKind): Reader {
   return (resource, { clusters }) => [
@@ -67,11 +67,11 @@ export function setsDefaultProfile(release: Resource): boolean {
 }
 
 /** A node template that names no profile gets the default of the Helm Release that installed Karpenter. */
-const karpenterTemplate: Reader = (template, surroundings) => {
-  const traces = karpenterClass(template, surroundings);
+const karpenterTemplate: Reader = (template, lookup) => {
+  const traces = karpenterClass(template, lookup);
   const paths = ["spec.instanceProfile", "spec.launchTemplate"];
   if (paths.some((path) => pick(template.inputs, path).length > 0)) return traces;
-  const { clusters, hostOf, karpenterOn } = surroundings;
+  const { clusters, hostOf, karpenterOn } = lookup;
   const release = karpenterOn(hostOf(template));
   const role = release && rolesOfProfilesAt(clusters.inventory, release, DEFAULT_PROFILE).find(Boolean);
   return traces.map((trace) => ({ ...trace, role, template: release }));
@@ -133,6 +133,6 @@ export function runsNodes(type: string): boolean {
   return readerOf(type) !== undefined;
 }
 
-export function traceNodes(resource: Resource, surroundings: Surroundings): NodeTrace[] {
-  return readerOf(resource.type)?.(resource, surroundings) ?? [];
+export function traceNodes(resource: Resource, lookup: ClusterLookup): NodeTrace[] {
+  return readerOf(resource.type)?.(resource, lookup) ?? [];
 }

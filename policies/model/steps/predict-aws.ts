@@ -21,7 +21,7 @@ import {
 } from "../pulumi/value";
 import { type Action, replace, type ReplaceCause } from "./step";
 
-export const CREATOR_FLAG = "accessConfig.bootstrapClusterCreatorAdminPermissions";
+export const CREATOR_FLAG_PATH = "accessConfig.bootstrapClusterCreatorAdminPermissions";
 export const AUTO_MODE_ROLE = "computeConfig.nodeRoleArn";
 
 interface Replacing {
@@ -34,7 +34,7 @@ interface Replacing {
 }
 
 const CLUSTER: Replacing = {
-  inputs: ["name", "roleArn", "bootstrapSelfManagedAddons", CREATOR_FLAG, AUTO_MODE_ROLE],
+  inputs: ["name", "roleArn", "bootstrapSelfManagedAddons", CREATOR_FLAG_PATH, AUTO_MODE_ROLE],
   perhaps: [
     "vpcConfig",
     "resourcesVpcConfig",
@@ -77,12 +77,14 @@ function valueOf({ inputs }: Resource, path: string): Value | undefined {
 
 /** The provider stores true for a cluster with no accessConfig, and takes an accessConfig without the flag for false. */
 function creatorFlags(before: Resource, after: Resource): (Value | undefined)[] {
-  const [old, next] = [before, after].map((resource) => valueOf(resource, CREATOR_FLAG));
-  const isIgnored = after.ignoreChanges?.some((path) => CREATOR_FLAG.startsWith(splitPath(path).join(".")));
+  const [old, next] = [before, after].map((resource) => valueOf(resource, CREATOR_FLAG_PATH));
+  const isIgnored = after.ignoreChanges?.some((path) =>
+    CREATOR_FLAG_PATH.startsWith(splitPath(path).join(".")),
+  );
   if (isIgnored === true || !after.inputs.accessConfig) return [];
   const isNative = after.type.startsWith("aws-native:");
   const stored =
-    old ?? (text(after.outputs?.endpoint) ? next : at(before.outputs, ...CREATOR_FLAG.split(".")));
+    old ?? (text(after.outputs?.endpoint) ? next : at(before.outputs, ...CREATOR_FLAG_PATH.split(".")));
   // Only the stored flag shows what a cluster that had no accessConfig was given.
   if (stored === undefined && !before.inputs.accessConfig) return [];
   return [stored ?? isNative, next ?? isNative];
@@ -94,7 +96,7 @@ const hasMadeUpName = (resource: Resource) =>
 /** Undefined while either value is unknown or secret. */
 function changes(before: Resource, after: Resource, path: string): boolean | undefined {
   const [old, next] =
-    path === CREATOR_FLAG
+    path === CREATOR_FLAG_PATH
       ? creatorFlags(before, after)
       : [before, after].map((resource) => valueOf(resource, path));
   if (contains(old, HIDDEN) || contains(next, HIDDEN)) return false;

@@ -177,8 +177,8 @@ describe("the address of a question to AWS", () => {
   }
 
   it("is missing for a cluster with no name, so AWS is not asked", async () => {
-    const { queries, hasFailed } = await evaluated(elsewhere(undefined, {}, { nodes: [] }));
-    assert.deepEqual([queries, hasFailed], [[], false]);
+    const { queries, changes } = await evaluated(elsewhere(undefined, {}, { nodes: [] }));
+    assert.deepEqual([queries, changes.length], [[], 1]);
   });
 });
 

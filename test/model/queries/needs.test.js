@@ -159,9 +159,10 @@ describe("what the cluster and AWS are asked", () => {
     [...(accessEntriesOf === "roles" ? [] : [accessEntriesOf]), ...roleNames].join(" ");
   for (const [name, run, cluster, aws] of CASES) {
     it(`for ${name}`, async () => {
-      const { reads, queries, hasFailed } = await evaluated(run);
+      const { reads, queries, findings } = await evaluated(run);
       const asked = [reads.map(ofCluster).at(-1), queries.map(ofAws).at(-1)];
-      assert.deepEqual([hasFailed, ...asked], [false, cluster, aws]);
+      assert.deepEqual(asked, [cluster, aws]);
+      assert.ok(!findings.some(({ key }) => key.includes("failure")));
     });
   }
 

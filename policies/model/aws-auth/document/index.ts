@@ -2,7 +2,7 @@
 import { type ArnField, readMapping } from "./mappings";
 import { Refusal, tooLarge, unreadable } from "./refusal";
 import { isNull } from "./scalars";
-import { firstDocument, readEvents } from "./syntax";
+import { firstDocument, readYamlEvents } from "./syntax";
 import { buildTree, follow, type Node } from "./tree";
 import type { Fault, Mapping, Parsed } from "./types";
 import { expand, type Value } from "./values";
@@ -30,7 +30,7 @@ function parse<T>(source: string, readItems: ReadItems<T>): Parsed<T> {
     }
     if (SKIPPED.test(source)) return blank;
     const text = firstDocument(source);
-    const root = buildTree(text, readEvents(text));
+    const root = buildTree(text, readYamlEvents(text));
     if (root === undefined || isNull(root)) return blank;
     if (root.kind !== "list")
       throw new Refusal(unreadable("the text is not a list; start each item with a dash"));

@@ -55,7 +55,7 @@ function explain(text: string, { reason, offset }: Failure): Fault {
 }
 
 /** The events of one document, provided that Go's parser would find the same ones. */
-export function readEvents(text: string): Event[] {
+export function readYamlEvents(text: string): Event[] {
   let parsed = text;
   let result = tryParse(parsed);
   if (!Array.isArray(result) && result.reason === "deficient indentation") {
