@@ -1,10 +1,11 @@
 import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
 import { advice, makeMutable } from "../findings/fixes";
-import { clusterName, mapName } from "../findings/names";
+import { clusterName, mapName, resourceName } from "../findings/names";
 import { list, quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
 import { isMapRedundant } from "../model/effects/principals";
+import type { Resource } from "../model/pulumi/resource";
 import { AUTO_MODE_ROLE, CREATOR_FLAG_PATH } from "../model/steps/predict-aws";
 import { type MapStep, type ReplaceCause, whyDataReplaces } from "../model/steps/step";
 import type { Rule } from "./rule";
@@ -109,12 +110,30 @@ function circumstance({ plan }: Change, step: Replacement): string | undefined {
   return plan.run.stateFailure && `its data may change and it is ${state}`;
 }
 
+/** The engine goes by the deployed map and provider here, so no other edit in the same run helps. */
+function explainSource(
+  change: Change,
+  { cause, after }: Replacement,
+  source: Resource,
+): Pick<Problem, "harm" | "fixes"> {
+  const [name, isOfProvider] = [resourceName(source), cause === "provider"];
+  const part = isOfProvider ? "its provider's kubeconfig" : "its data, which is not mutable,";
+  const beside = say`Leave ${name} as it is. Add its successor as a resource of its own and admit that, then switch the kubeconfig to it in a later run.`;
+  return {
+    harm: say`This run would replace ${mapName(change)}, because ${part} is built from ${name}, which is deleted in order to be replaced. ${GAP}`,
+    fixes: isOfProvider
+      ? [advice(beside)]
+      : [makeMutable(after), advice("Deploy that first, in a run of its own.")],
+  };
+}
+
 function explain(change: Change, step: Replacement): Problem {
-  const { cause, after } = step;
+  const { cause, after, source } = step;
   const { because, effect, fixes } = EXPLANATIONS[cause === "inputs" ? "forced" : cause];
   return {
     harm: say`This run would replace ${mapName(change)}, because ${circumstance(change, step) ?? because}. ${effect}`,
     fixes: fixes(step),
+    ...(source && explainSource(change, step, source)),
     subject: after.resource.urn,
     resource: after.resource,
   };

@@ -503,3 +503,37 @@ verdicts("aws-auth-no-replace", [
     "warn state-unreadable",
   ],
 ]);
+
+/** The role "ci", which is deleted first when its name changes, and a stack with something built from it. */
+function builtFrom(name, part, settings) {
+  const ci = r.resource("aws:iam/role:Role", "ci", { name }, { outputs: { arn: r.arnOf(name) } });
+  const from = { from: { [part]: [ci] } };
+  return [ci, ...stack({ ...settings, [part === "data" ? "map" : "providerOptions"]: from })];
+}
+const renamingRole = (part, settings, rest) => ({
+  before: builtFrom("ci", part, settings),
+  after: builtFrom("deploy", part, settings),
+  ...rest,
+});
+
+verdicts("a map that the engine deletes with a role", [
+  ["through its kubeconfig", renamingRole("kubeconfig"), BLOCK],
+  ["through its kubeconfig, in an update", renamingRole("kubeconfig", {}, { kind: "update" }), BLOCK],
+  [
+    "unless the provider identifies its cluster",
+    renamingRole("kubeconfig", { provider: { clusterIdentifier: "a" } }),
+  ],
+  ["through data that is not mutable", renamingRole("data", { provider: OFF }), BLOCK],
+  ["unless the data is mutable", renamingRole("data")],
+]);
+
+function signingInAsNewRole(sources) {
+  const ci = r.newRole("ci");
+  const providerOptions = { from: { kubeconfig: [...sources, ci] } };
+  return { before: stack(), after: [ci, ...stack({ provider: { kubeconfig: UNKNOWN }, providerOptions })] };
+}
+
+verdicts("a kubeconfig that names a new role", [
+  ["beside a cluster that stays", signingInAsNewRole([r.cluster("shop")]), "warn undecided"],
+  ["and no cluster of the stack", signingInAsNewRole([]), BLOCK],
+]);

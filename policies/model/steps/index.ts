@@ -1,6 +1,7 @@
 // The one boundary for steps. The gate has the engine's own, and the pack predicts them. Nothing past here knows which.
 import { type Declaration, splitPath } from "../aws-auth/declaration";
 import type { Live } from "../cluster/live";
+import type { Kind } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 import { at, type Fields, mayDiffer, type Value } from "../pulumi/value";
@@ -65,30 +66,51 @@ export function ownActionOn(run: Run, before: Resource | undefined, after: Resou
   return settle(run, before, after, predictAws(run, before, after), (cause) => replaceAws(cause, after));
 }
 
+/** The first of some deployed resources that the run deletes in order to replace it. */
+function deletedFirstAmong(versions: Versions, urns: readonly string[] = []): Resource | undefined {
+  return urns
+    .flatMap((urn) => versions.before.inventory.withUrn(urn) ?? [])
+    .find((old) => {
+      const next = versions.after.inventory.withKey(keyOf(old));
+      const action = next && actionOn(versions, old, next);
+      return action?.action === "replace" && action.deletesFirst && !action.isUncertain;
+    });
+}
+
 /** Before it deletes a resource to replace it, the engine deletes those that the change would replace. */
 export function actionOn(versions: Versions, before: Resource | undefined, after: Resource): Action {
-  const goesFirst = (urn: string) => {
-    const old = versions.before.inventory.withUrn(urn);
-    const next = old && versions.after.inventory.withKey(keyOf(old));
-    const action = next && actionOn(versions, old, next);
-    return action?.action === "replace" && action.deletesFirst && !action.isUncertain;
-  };
   const inputs = replacingInputsOf(after.type).filter((key) =>
-    before?.propertyDependencies?.[key]?.some(goesFirst),
+    deletedFirstAmong(versions, before?.propertyDependencies?.[key]),
   );
   return inputs.length > 0
     ? { action: "replace", cause: "inputs", inputs, deletesFirst: true }
     : ownActionOn(versions.run, before, after);
 }
 
-/** Some previews lose the endpoint of a cluster that is only updated, and with it the kubeconfig. */
+/** The same befalls the map, through its provider or its data, and before a policy hears of either. */
+export function deletedWithSource(versions: Versions, before: Declaration | undefined): Action | undefined {
+  if (!before || before.resource.retainOnDelete === true || before.resource.pendingReplacement)
+    return undefined;
+  const { resource, provider } = before;
+  const [cause, urns] = [whyDataReplaces(before), provider.resource?.propertyDependencies?.kubeconfig];
+  const ofProvider = provider.inputs.clusterIdentifier ? undefined : deletedFirstAmong(versions, urns);
+  if (ofProvider) return { action: "replace", cause: "provider", source: ofProvider, deletesFirst: true };
+  const source = cause && deletedFirstAmong(versions, resource.propertyDependencies?.data);
+  return source && { ...replace(cause, resource), source };
+}
+
+/** A kubeconfig is also unknown where a preview loses the endpoint of an updated cluster, or where it names a new role. */
 function staysOnCluster(versions: Versions, { provider }: Declaration): boolean {
   const { before, after } = versions;
   const registered = provider.hasUnknownTarget && after.inventory.withUrn(String(provider.resource?.urn));
-  return (registered ? after.inventory.among("cluster", registered.dependencies) : []).some((cluster) => {
-    const { action, isUncertain } = actionOn(versions, before.inventory.withKey(keyOf(cluster)), cluster);
-    return action === "update" || isUncertain === true;
-  });
+  const actionsOn = (kind: Kind) =>
+    (registered ? after.inventory.among(kind, registered.dependencies) : []).map((source) =>
+      actionOn(versions, before.inventory.withKey(keyOf(source)), source),
+    );
+  const clusters = actionsOn("cluster");
+  if (clusters.some(({ action, isUncertain }) => action === "update" || isUncertain)) return true;
+  const hasNewRole = actionsOn("role").some(({ action }) => action === "create" || action === "replace");
+  return hasNewRole && clusters.length > 0 && clusters.every(({ action }) => action === "same");
 }
 
 export function stepOf(
@@ -97,7 +119,10 @@ export function stepOf(
   versions: Versions,
   live: Live,
 ): MapStep {
-  const predicted = predictMap(versions, before, after, live, staysOnCluster(versions, after));
+  const withSource = deletedWithSource(versions, before);
+  // An update that gets this far has deleted the map, and must be let create it.
+  if (withSource && versions.run.isUpdate) return { before, after, action: "create" };
+  const predicted = withSource ?? predictMap(versions, before, after, live, staysOnCluster(versions, after));
   const action = settle(versions.run, before?.resource, after.resource, predicted, (cause, reasons) => {
     const blamesData = reasons.some((reason) => /^(data|binaryData)\b/.test(reason));
     return replace((blamesData && whyDataReplaces(after)) || cause, after.resource);

@@ -43,7 +43,7 @@ function switchesProvider(
   );
 }
 
-/** `staysOnCluster` says that an unknown kubeconfig comes from a cluster which is only being updated. */
+/** `staysOnCluster` says that an unknown kubeconfig will turn out to reach the same cluster. */
 export function predictMap(
   versions: Versions,
   before: Declaration | undefined,

@@ -28,6 +28,8 @@ export type Action = {
       readonly cause: ReplaceCause;
       /** The inputs whose change causes it, where they are known. */
       readonly inputs?: readonly string[];
+      /** The resource that it is built from, and with which the engine deletes it. */
+      readonly source?: Resource;
       readonly deletesFirst: boolean;
     }
 );

@@ -65,6 +65,7 @@ function unknownSettings(change: Change): Problem[] {
     ({ action, after: next }) =>
       action === "update" && !next.isPatch && next.provider.isMutable === undefined,
   );
+  const isTargetUnknown = map.steps.some((step) => step.after?.provider.hasUnknownTarget && step.isUncertain);
   const losesEntry = before.entries.all.some((entry) => !after.entries.of(entry));
   const isAtStake = map.sent.size > 0 || switchesToApi(change) || losesEntry;
   const hasUnknownPolicy = administrators(before).some((principal) =>
@@ -73,6 +74,7 @@ function unknownSettings(change: Change): Problem[] {
   const unknowns = [
     ...(isFlagUnknown ? ["the provider's enableConfigMapMutable"] : []),
     ...(cluster.mayBeReplaced ? ["whether its change replaces it"] : []),
+    ...(isTargetUnknown && !cluster.mayBeReplaced ? ["the provider's kubeconfig"] : []),
     ...(cluster.hasUnknownMode ? ["the authentication mode"] : []),
     ...(isAtStake && after.entries.hasUnknownPrincipal ? ["the principal of an access entry"] : []),
     ...(hasUnknownPolicy ? ["an administrator's access policy"] : []),

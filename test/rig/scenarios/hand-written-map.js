@@ -90,4 +90,31 @@ const scenarios = CHANGES.map(({ name, before = {}, change, blockedBy, effect })
   },
 }));
 
+function signingInAs({ name }) {
+  const k8s = require("@pulumi/kubernetes");
+  const pulumi = require("@pulumi/pulumi");
+  const kit = require("./kit");
+  const [cluster, ci] = [kit.cluster("shop"), kit.role("ci", { name })];
+  const kubeconfig = pulumi.all([cluster.kubeconfig, ci.arn]).apply(([text]) => text);
+  const provider = new k8s.Provider("shop", { kubeconfig, enableConfigMapMutable: true });
+  const metadata = { name: "aws-auth", namespace: "kube-system" };
+  new k8s.core.v1.ConfigMap("aws-auth", { metadata, data: { mapRoles: "[]" } }, { provider });
+}
+
+scenarios.push({
+  name: "hand-written map: renaming a role that the kubeconfig is built from is blocked before the map is deleted",
+  async run(stack) {
+    await stack.deploy(signingInAs, { name: "ci" });
+    const { uid } = await stack.liveMap();
+
+    stack.write(signingInAs, { name: "deploy" });
+    const blocked = { "aws-auth-no-replace": ['the role "ci"'] };
+    assertBlocked(await stack.preview({ pack: true }), blocked);
+    assertBlocked(await stack.up({ pack: true }), blocked);
+    assert.equal((await stack.liveMap()).uid, uid);
+
+    assert.match((await stack.up()).output, /ConfigMap aws-auth deleting original/);
+  },
+});
+
 module.exports = { scenarios };
