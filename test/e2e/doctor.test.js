@@ -34,10 +34,14 @@ function program({
     kubeconfig: cluster.kubeconfig,
     enableConfigMapMutable: mutable,
   });
+  const managed = group === "own" ? kit.role("managed", { path: "/eks/" }) : workers;
+  const pods = fargate && kit.role("pods");
   const entries = [
     ...(mapsWorkers ? [kit.ec2Entry(workers.arn)] : []),
     ...admins.map(kit.adminEntry),
-    ...pasted,
+    ...pasted.map((code) =>
+      new Function("workers", "managed", "pods", `return ${code}`)(workers, managed, pods),
+    ),
   ];
   const annotations = force ? { "pulumi.com/patchForce": "true" } : undefined;
   const inputs = {
@@ -47,9 +51,8 @@ function program({
   const dependsOn =
     kind === "none" ? [] : [new k8s.core.v1[kind]("aws-auth", inputs, { provider, ignoreChanges })];
   if (mapsWorkers) kit.selfManagedNodes("workers", cluster, workers, { dependsOn });
-  const roles = { shared: () => workers, own: () => kit.role("managed", { path: "/eks/" }) };
-  if (group) kit.managedNodes("managed", cluster, roles[group](), { dependsOn });
-  if (fargate) kit.fargateProfile("pods", cluster, kit.role("pods"), { dependsOn });
+  if (group) kit.managedNodes("managed", cluster, managed, { dependsOn });
+  if (fargate) kit.fargateProfile("pods", cluster, pods, { dependsOn });
 }
 
 describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
@@ -85,9 +88,13 @@ describeOnFullRig("aws-auth-guard doctor", ({ newStack, closeStacks }) => {
   /** Changes the program as the report says, and then adds an administrator, so that Pulumi writes the map. */
   async function assertUpdateKeepsRepair(report, args = []) {
     const [before, roles] = [await stack.liveMap(), await mapped()];
-    const pasted = (report.match(/^( *)- rolearn: .*(\n\1 {2}.*)+/gm) ?? []).flatMap((item) =>
+    const asYaml = (report.match(/^( *)- rolearn: .*(\n\1 {2}.*)+/gm) ?? []).flatMap((item) =>
       yaml.load(item),
     );
+    const pasted = [
+      ...asYaml.map((item) => JSON.stringify(item)),
+      ...(report.match(/\{ rolearn: .* \}/g) ?? []),
+    ];
     const added = `${ACCOUNT}:role/added-${settings.admins.length}`;
     settings = {
       ...settings,

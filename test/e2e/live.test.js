@@ -1,11 +1,6 @@
 // aws-auth-live-entries, with the real kubectl and API server.
 const assert = require("node:assert/strict");
-const {
-  assertBlocked,
-  assertPassed,
-  assertSilent,
-  assertWarned,
-} = require("../rig/scenarios/support/assertions");
+const { assertBlocked, assertPassed, assertSilent } = require("../rig/scenarios/support/assertions");
 const { ADDED_BY_HAND, addEntryByHand, deployWorld, writeWorld } = require("./worlds/scene");
 const { countingKubectl, withoutKubectl } = require("./support/commands");
 const { describeOnFullRig } = require("./support/full-rig");
@@ -73,10 +68,10 @@ describeOnFullRig("aws-auth-live-entries", ({ newStack, closeStacks }) => {
       return JSON.stringify(config);
     }
 
-    async function assertWarnsOnce(cause, options) {
+    async function assertBlocksOnce(cause, options) {
       writeWorld(stack, edited(deployed, mapViewer));
       const preview = await stack.preview({ pack: true, ...options });
-      assertWarned(preview, ["Warning id: cluster-unreadable", cause]);
+      assertBlocked(preview, { "aws-auth-live-entries": [cause, "silence the warning cluster-unreadable"] });
       assert.equal(preview.violations.length, 1, preview.output);
     }
 
@@ -93,27 +88,30 @@ describeOnFullRig("aws-auth-live-entries", ({ newStack, closeStacks }) => {
       return closeStacks();
     });
 
-    it("warns of a server that never answers", () => {
+    it("blocks a write for a server that never answers", () => {
       relay.hang();
-      return assertWarnsOnce("timed out", { env: { AWS_AUTH_GUARD_CLUSTER_TIMEOUT: "2" } });
+      return assertBlocksOnce("timed out", { env: { AWS_AUTH_GUARD_CLUSTER_TIMEOUT: "2" } });
     });
 
-    it("warns of an identity that is forbidden to read", () =>
-      assertWarnsOnce("forbidden", { env: { EXTERNAL_KUBECONFIG: kubeconfigOf("stranger") } }));
+    it("blocks it for an identity that is forbidden to read", () =>
+      assertBlocksOnce("forbidden", { env: { EXTERNAL_KUBECONFIG: kubeconfigOf("stranger") } }));
 
-    it("warns that there is no kubectl", () =>
-      assertWarnsOnce("kubectl is not on PATH", withoutKubectl(stack)));
+    it("blocks it where there is no kubectl", () =>
+      assertBlocksOnce("kubectl is not on PATH", withoutKubectl(stack)));
 
-    it("still blocks what the state alone shows", async () => {
+    it("leaves it to the state once that risk is accepted", async () => {
+      const config = { "aws-auth-hazards": { silence: ["cluster-unreadable"] } };
+      const preview = () => stack.preview({ pack: true, config, ...withoutKubectl(stack) });
+      writeWorld(stack, edited(deployed, mapViewer));
+      assertSilent(await preview());
       writeWorld(stack, edited(deployed, unmapNodes));
-      const preview = await stack.preview({ pack: true, ...withoutKubectl(stack) });
-      assertBlocked(preview, { "aws-auth-node-roles-mapped": [NODE_ROLE] });
+      assertBlocked(await preview(), { "aws-auth-node-roles-mapped": [NODE_ROLE] });
     });
 
     // Last, because the relay stays down.
-    it("warns of an unreachable server", () => {
+    it("blocks the write for an unreachable server", () => {
       relay.stop();
-      return assertWarnsOnce("unreachable");
+      return assertBlocksOnce("unreachable");
     });
   });
 

@@ -13,6 +13,7 @@ const role = (name) => iam(`role/${name}`);
 /** Each parameter is a place in the program where the output may have its reader put something. */
 function program({ settings, options, isMutable, data, pasted }) {
   const k8s = require("@pulumi/kubernetes");
+  const pulumi = require("@pulumi/pulumi");
   const kit = require("./kit");
   const objectOf = (lines = "") => new Function(`return {${lines}}`)();
   const { accessConfig, ...inAccessConfig } = objectOf(settings);
@@ -27,13 +28,16 @@ function program({ settings, options, isMutable, data, pasted }) {
     namespace: "kube-system",
     annotations: { "pulumi.com/patchForce": "true" },
   };
-  const dependsOn = data ? [new k8s.core.v1.ConfigMap("aws-auth", { metadata, data }, { provider })] : [];
   const named = (name, path) => kit.role(name, { name, path });
-  const [linux, windows] = [named("linux", "/nodes/"), named("windows")];
+  const [linux, windows, pods] = [named("linux", "/nodes/"), named("windows"), named("pods")];
+  const interpolated = (text) =>
+    new Function("pulumi", "pods", `return pulumi.interpolate\`${text}\``)(pulumi, pods);
+  const content = data && { metadata, data: { mapRoles: interpolated(data.mapRoles) } };
+  const dependsOn = content ? [new k8s.core.v1.ConfigMap("aws-auth", content, { provider })] : [];
   kit.selfManagedNodes("linux", cluster, linux);
   kit.selfManagedNodes("windows", cluster, windows);
   kit.managedNodes("managed", cluster, named("managed"), { dependsOn });
-  kit.fargateProfile("pods", cluster, named("pods"), { dependsOn });
+  kit.fargateProfile("pods", cluster, pods, { dependsOn });
 
   const classOf = (type) =>
     function (name, args) {

@@ -407,6 +407,11 @@ const calledBy = (name) =>
     { caller: arnOf(name) },
   );
 
+const handingOver = (kubeconfig) => ({
+  ...deploying(assuming("ci"), [APP]),
+  after: deploying(kubeconfig, [APP]).after,
+});
+
 verdicts("the deployer", [
   ["removing the role that the kubeconfig names", deploying(assuming("ci"), [APP]), PEOPLE],
   [
@@ -438,6 +443,9 @@ verdicts("the deployer", [
     ),
     PEOPLE,
   ],
+  ["removing it as the kubeconfig moves to another administrator", handingOver(assuming("ops"))],
+  ["removing it as the kubeconfig moves to a role that nothing admits", handingOver(assuming("new")), PEOPLE],
+  ["removing it as the kubeconfig becomes unknown", handingOver(UNKNOWN), PEOPLE],
   ["removing it with the last Kubernetes resource", deploying(assuming("ci"), [])],
   ["removing another administrator", deploying(assuming("ops"), [APP], { asks: false })],
   ["removing the role that STS names", deploying(r.kubeconfig("shop"), [APP], calledBy("ci")), PEOPLE],

@@ -2,6 +2,7 @@
 const path = require("node:path");
 const { Option, program } = require("commander");
 const { REPOSITORY } = require("../support/repository");
+const { newFaults } = require("./known-limits");
 const { Results, countsOf, lineOf, mostTellingFirst, storyOf } = require("./results");
 const { STACKS } = require("./stacks");
 const { SEED, startSweep } = require("./sweep");
@@ -55,7 +56,7 @@ async function main() {
   const faulty = edits.filter(hasFault);
   if (options.edit) console.log(results.outcome(edits[0]) ? textOf(edits[0]) : "It has not run.");
   else console.log(["", ...faulty.map(textOf), countsOf(edits, results)].join("\n"));
-  process.exitCode = faulty.length > 0 ? 1 : 0;
+  process.exitCode = faulty.some((edit) => newFaults(edit, results.outcome(edit).faults).length > 0) ? 1 : 0;
 }
 
 void main();

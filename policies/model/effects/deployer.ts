@@ -1,6 +1,7 @@
 // The identities through which a stack manages its own Kubernetes resources.
-import { accessOf, nodeKindOf, principalsIn, principalWithArn } from "../access/access";
+import { accessOf, isBare, nodeKindOf, principalsIn, principalWithArn } from "../access/access";
 import type { Principal } from "../access/access-entries";
+import { assess } from "../access/assess";
 import type { Change } from "../change/change";
 import { withoutPath } from "../cluster/arn";
 import { type Provider, readProvider } from "../cluster/provider";
@@ -9,8 +10,25 @@ import { isUnseen } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { lossFor } from "./principals";
 
-/** The running program's providers that sign in to this cluster through IAM, and go on being used. */
-function providersInUse({ plan, cluster }: Change): Provider[] {
+const principalOf = (arn: string) => principalWithArn(withoutPath(arn));
+
+/** Its kubeconfig is unknown, or names a role that nothing admits. */
+function mayNotGetIn({ after }: Change, { hasUnknownTarget, target: { roleArn } }: Provider): boolean {
+  const next = roleArn === undefined ? undefined : assess(after, principalOf(roleArn));
+  return hasUnknownTarget || next?.is === "broken" || (next?.is === "works" && isBare(next.access));
+}
+
+function deployedAs({ plan }: Change, { resource }: Provider): Provider | undefined {
+  const deployed = resource && plan.before.inventory.withKey(keyOf(resource));
+  return deployed && readProvider(deployed, plan.run.environment);
+}
+
+/**
+ * The running program's providers that sign in to this cluster through IAM, and go on being used. Until its new
+ * identity is known to get in, a provider counts as it is deployed.
+ */
+function providersInUse(change: Change): Provider[] {
+  const { plan, cluster } = change;
   const known = isPartial(plan.scope) ? plan.before : plan.after;
   return plan.after
     .kubernetesProviders()
@@ -18,7 +36,11 @@ function providersInUse({ plan, cluster }: Change): Provider[] {
       (resource) => !isUnseen(plan, keyOf(resource)) && plan.after.tiedCluster(resource)?.key === cluster.key,
     )
     .map((resource) => readProvider(resource, plan.run.environment))
-    .filter(({ target, resource }) => target.signsInWithIam && resource && known.hasResourcesOf(resource));
+    .filter(({ resource }) => resource && known.hasResourcesOf(resource))
+    .map((provider) =>
+      mayNotGetIn(change, provider) ? (deployedAs(change, provider) ?? provider) : provider,
+    )
+    .filter(({ target }) => target.signsInWithIam);
 }
 
 /** Whether only STS can tell if the run shuts its own stack out. */
@@ -35,7 +57,7 @@ export function lostDeployers(change: Change): { principal: Principal; provider:
   if (!principalsIn(change.before).some((principal) => lossFor(change, principal))) return [];
   return providersInUse(change).flatMap((provider) => {
     const arn = provider.target.roleArn ?? (account.state === "read" ? account.caller : undefined);
-    const principal = arn === undefined ? undefined : principalWithArn(withoutPath(arn));
+    const principal = arn === undefined ? undefined : principalOf(arn);
     return principal && lossFor(change, principal) ? { principal, provider } : [];
   });
 }
