@@ -63,7 +63,7 @@ describe("the gate on the full rig", function () {
       assert.deepEqual(await stack().exportState(), deployed);
     });
 
-    it("reads the map once, while Pulumi still runs, and not at all in an unchanged run", async () => {
+    it("reads the map once, after the program has ended, and not at all in an unchanged run", async () => {
       const bin = path.join(stack().dir, "noting");
       const calls = path.join(bin, "calls");
       fs.mkdirSync(bin);
@@ -76,11 +76,11 @@ describe("the gate on the full rig", function () {
       assert.equal(fs.readFileSync(calls, "utf8"), "");
 
       stack().write(program, { admins: [OPS] });
-      const untilRead = `(function wait() { if (!require("fs").statSync("noting/calls").size) setTimeout(wait, 20); })();`;
-      fs.appendFileSync(path.join(stack().dir, "index.js"), untilRead);
+      const noteEnd = `process.on("exit", () => require("fs").appendFileSync("noting/calls", "end\\n"));`;
+      fs.appendFileSync(path.join(stack().dir, "index.js"), noteEnd);
       const result = await previewGate(stack(), [], options);
       assertVerdict(result, 0, []);
-      assert.deepEqual([result.clusters[0].observed, fs.readFileSync(calls, "utf8")], [true, "get\n"]);
+      assert.deepEqual([result.clusters[0].observed, fs.readFileSync(calls, "utf8")], [true, "end\nget\n"]);
     });
 
     it("audits the export and the checkpoint", async () => {
@@ -143,7 +143,7 @@ describe("the gate on the full rig", function () {
     it("passes on the errors of a failed preview", async () => {
       stack().write(() => void require("@pulumi/pulumi").log.error("the program is broken"));
       const result = await previewGate(stack());
-      assert.deepEqual([result.code, result.stdout], [2, ""]);
+      assert.deepEqual([result.code, result.verdict], [2, "incomplete"]);
       assert.match(result.stderr, /the program is broken[^]*aws-auth-guard: pulumi preview failed/);
       assert.match((await previewGate(stack(), ["--stack", "absent"])).stderr, /no stack named 'absent'/);
     });

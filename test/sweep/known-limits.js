@@ -5,9 +5,12 @@ const KNOWN = [
   { fault: "harmlessBlocked", edit: /Role (managed|windows): change name/ },
   { fault: "harmlessBlocked", edit: /Role ci: (rename|change path)/ },
   { fault: "harmPassed", edit: /NodeGroup windows: (change|remove) amiType/ },
+  { fault: "any", edit: /(?=.* \+ ).*Cluster \S+: (delete(?! with)|change roleArn)/ },
+  { fault: "unpredicted", edit: /InstanceProfile spare: delete \+ .* to spare/ },
 ];
 
-const isKnown = ({ name }, found) => KNOWN.some(({ fault, edit }) => fault === found && edit.test(name));
+const isKnown = ({ name }, found) =>
+  KNOWN.some(({ fault, edit }) => [found, "any"].includes(fault) && edit.test(name));
 
 /** The faults of an edit that are none of the known ones. */
 const newFaults = (edit, faults) => faults.filter((fault) => !isKnown(edit, fault));

@@ -5,7 +5,9 @@ function handWritten({ mode, roles, nodes, mappings, accessEntries = [], map = {
   const k8s = require("@pulumi/kubernetes");
   const pulumi = require("@pulumi/pulumi");
   const kit = require("./kit");
-  const cluster = kit.cluster("shop", mode && { accessConfig: { authenticationMode: mode } });
+  const cluster = kit.cluster("shop", mode && { accessConfig: { authenticationMode: mode } }, {
+    ignoreChanges: ["accessConfig.bootstrapClusterCreatorAdminPermissions"],
+  });
   const made = Object.fromEntries(Object.entries(roles).map(([name, own]) => [name, kit.role(name, own)]));
   const arnOf = ({ arn, role }) => arn ?? made[role].arn;
   const lessPath = (arn) => arn.apply((text) => text.replace(/:role\/.*\//, ":role/"));

@@ -58,7 +58,9 @@ function remediates(stackOf, { name, program, before: deployed, change }, { role
     it("blocks a forced replacement, and so does the gate", async () => {
       const { resources } = (await stack.exportState()).deployment;
       const args = ["--replace", resources.find(({ id }) => id === "kube-system/aws-auth").urn];
-      assertBlocked(await stack.preview({ ...options, args }), { "aws-auth-no-replace": ["--replace"] });
+      // The engine makes a replacement from the program's own inputs, which lack the kept entry.
+      const blocked = { "aws-auth-no-replace": ["--replace"], "aws-auth-node-roles-mapped": [] };
+      assertBlocked(await stack.preview({ ...options, args }), blocked);
       const { code, findings, output } = await gate(...args);
       assert.equal(code, 1, output);
       assert.match(findings.find(({ policy }) => policy === "aws-auth-no-replace").message, /--replace/);
