@@ -126,7 +126,7 @@ describeOnFullRig("secrets and odd names", ({ newStack, closeStacks }) => {
           TEST_MAP_ROLES: yaml.dump([person("admin"), NODES]),
         };
         const preview = await stack.preview({ pack: true, env });
-        assertWarned(preview, ["could not authenticate"]);
+        assertBlocked(preview, { "aws-auth-live-entries": ["did not accept kubectl's identity"] });
         assertKept(preview);
       });
     });

@@ -6,7 +6,10 @@ const { AUTO_NODE, CLUSTER_ADMIN, CLUSTER_WIDE, CREATOR } = require("../rig/clus
 const [OPS, AUDIT] = ["ops", "audit"].map((name) => `arn:aws:iam::111122223333:role/${name}`);
 
 function platform() {
-  const accessConfig = { authenticationMode: "API_AND_CONFIG_MAP" };
+  const accessConfig = {
+    authenticationMode: "API_AND_CONFIG_MAP",
+    bootstrapClusterCreatorAdminPermissions: true,
+  };
   require("./kit").cluster("shop", { name: "shop", accessConfig });
 }
 
