@@ -110,18 +110,14 @@ describe("migrate, followed to the letter", function () {
     ]);
   });
 
-  it("removes the mappings from a map that was not mutable, and keeps those that EKS wrote", async () => {
+  it("removes the mappings from a map that was not mutable, and keeps Fargate's", async () => {
     const output = await advice(/Step 3 of 4/);
     assert.match(output, /Set `enableConfigMapMutable: true` on the Kubernetes provider "shop"/);
     assert.deepEqual(codeAfter(output, /kubectl -n kube-system edit/), [`${ADDED_BY_HAND.userarn}\n`]);
     const { uid } = await stack().liveMap();
     await stack().editLiveMap({ mapUsers: "[]" });
     await deploy({ isMutable: true, data: { mapRoles: codeAfter(output, /whole text of mapRoles/)[0] } });
-    const byArn = (a, b) => a.rolearn.localeCompare(b.rolearn);
-    assert.deepEqual((await stack().liveRoles()).sort(byArn), [
-      ec2Entry(role("managed")),
-      fargateEntry(role("pods")),
-    ]);
+    assert.deepEqual(await stack().liveRoles(), [fargateEntry(role("pods"))]);
     assert.equal((await stack().liveMap()).uid, uid);
   });
 
