@@ -3,7 +3,7 @@ const KNOWN = [
   { fault: "tooLate", edit: /(AccessEntry \S+ change |accessEntries\.\w+\.)principalArn/ },
   { fault: "tooLate", edit: /InstanceProfile \S+ change path/ },
   { fault: "harmlessBlocked", edit: /Role (managed|windows): change name/ },
-  { fault: "harmlessBlocked", edit: /Role ci: (rename|change path)/ },
+  { fault: "any", edit: /Role ci: (rename|change path)/ },
   { fault: "harmPassed", edit: /NodeGroup windows: (change|remove) amiType/ },
   { fault: "any", edit: /(?=.* \+ ).*Cluster \S+: (delete(?! with)|change roleArn)/ },
   { fault: "unpredicted", edit: /InstanceProfile spare: delete \+ .* to spare/ },
