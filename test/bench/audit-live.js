@@ -1,4 +1,4 @@
-// `audit --live` against starting the AWS CLI once a cluster. kubectl and the CLI are real, and talk to stand-ins.
+// `audit --live` against starting the AWS CLI 60 times. kubectl and the CLI are real, and talk to stand-ins.
 const assert = require("node:assert/strict");
 const { execFile, execFileSync } = require("node:child_process");
 const { once } = require("node:events");
@@ -19,6 +19,7 @@ const { alternate, header, row } = require("./measure");
 
 const run = promisify(execFile);
 const [ENTRIES, DELAY_MS, MODE] = [20, 30, "API_AND_CONFIG_MAP"];
+const CLI_STARTS = 60;
 const PEAK = "data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
 const DATA = r.dataOf({ mapRoles: [r.ADMIN("ops")] });
 const ANSWERS = {
@@ -85,7 +86,7 @@ async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
       "AWS calls",
       "Most at once",
       "audit --live",
-      "As many `aws --version`",
+      `${CLI_STARTS} × aws --version`,
       "Ratio",
       "Peak memory",
     );
@@ -93,7 +94,7 @@ async function benchAuditLive({ sizes = [60, 600], rounds = 3 }) {
       while (eks.clusters.length < count) await addCluster(eks, dir, `cluster-${eks.clusters.length}`);
       const times = await alternate(rounds, {
         async cli() {
-          for (let i = 0; i < count; i++) await run(cli, ["--version"], options);
+          for (let i = 0; i < CLI_STARTS; i++) await run(cli, ["--version"], options);
         },
         async audit() {
           aws.reset();
