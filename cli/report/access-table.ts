@@ -26,7 +26,7 @@ import type { Mode } from "../../policies/model/cluster/cluster";
 import { assessHolder, everyoneOn, type Holder } from "../../policies/model/effects/everyone";
 import { afterRenaming } from "../../policies/model/effects/gap";
 import { isRunning, type NodeRole, type Nodes, remains } from "../../policies/model/nodes/nodes";
-import { groupBy, once } from "../../policies/model/pulumi/group-by";
+import { once } from "../../policies/model/pulumi/group-by";
 import type { MapStep } from "../../policies/model/steps/step";
 
 /** In the order that a reviewer should read them. */

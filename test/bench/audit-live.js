@@ -1,6 +1,6 @@
 // `audit --live` against starting the AWS CLI 60 times. kubectl and the CLI are real, and talk to stand-ins.
 const assert = require("node:assert/strict");
-const { execFile, execFileSync } = require("node:child_process");
+const { execFile } = require("node:child_process");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const https = require("node:https");
