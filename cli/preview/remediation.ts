@@ -32,7 +32,7 @@ function followsData({ action, reasons }: EngineStep, { replaceOnChanges }: Reso
 function stepFor({ map, plan, evidence: { live } }: Change, after: Declaration, isRefreshed: boolean) {
   const before = map.steps.find((step) => step.after?.resource.urn === after.resource.urn)?.before;
   const hasDrifted = isRefreshed && live.state === "present" && drifts(live.data, after);
-  const predicted = stepOf(before, after, plan, live);
+  const predicted = stepOf({ before, after }, plan, live);
   const { action } = predicted.action === "same" && hasDrifted ? rewriteData(after) : predicted;
   return action === "delete" || action === "release" ? undefined : { action, reasons: ["data"] };
 }

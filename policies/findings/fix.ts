@@ -7,8 +7,6 @@ import type { Text } from "./text";
 
 export const LIBRARY = "eks:index:Cluster";
 
-export const CREATOR_FLAG = "bootstrapClusterCreatorAdminPermissions";
-
 export type ResourceRef = Pick<Resource, "type" | "urn">;
 
 /** Where the program declares its map. */

@@ -14,7 +14,8 @@ import { driftedEntryOf } from "../model/effects/gap";
 import type { Rotation } from "../model/effects/new-roles";
 import { isGuess, type NodeRole } from "../model/nodes/nodes";
 import { at, isFields, text } from "../model/pulumi/value";
-import { CREATOR_FLAG, type Fix, type FixOf, LIBRARY, type Place } from "./fix";
+import { CREATOR_FLAG_PATH } from "../model/steps/predict-aws";
+import { type Fix, type FixOf, LIBRARY, type Place } from "./fix";
 import { instanceRoleOf, mustBeInstanceRole } from "./instance-roles";
 import { arnOfPrincipal, hides, resourceName, showableArn } from "./names";
 import { entryNameFor } from "./new-names";
@@ -59,14 +60,14 @@ function obstacles({ map: { declaration } }: Change, isWrittenByOthers: boolean)
 
 export function setMode({ cluster: { resource } }: Change, mode: Mode): Fix[] {
   const own = resource?.external ? undefined : resource;
-  const [cluster, flag] = [own && declarationOfCluster(own), `accessConfig.${CREATOR_FLAG}`];
+  const cluster = own && declarationOfCluster(own);
   const ignored = (own?.ignoreChanges ?? []).map((path) => splitPath(path).join("."));
   const hasAccessConfig = isFields(own?.inputs.accessConfig);
   const mustIgnoreCreator =
-    !hasAccessConfig && own?.type === "aws:eks/cluster:Cluster" && !ignored.includes(flag);
+    !hasAccessConfig && own?.type === "aws:eks/cluster:Cluster" && !ignored.includes(CREATOR_FLAG_PATH);
   // Quoted, because a path keeps this spelling in every language.
   const unignore = advice(
-    say`In its \`ignoreChanges\`, replace ${quoted("accessConfig")} with ${quoted(flag)}.`,
+    say`In its \`ignoreChanges\`, replace ${quoted("accessConfig")} with ${quoted(CREATOR_FLAG_PATH)}.`,
   );
   return [
     { kind: "set-mode", mode, cluster, hasAccessConfig, mustIgnoreCreator },

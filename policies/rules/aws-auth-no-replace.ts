@@ -2,7 +2,7 @@ import type { Problem } from "../findings/finding";
 import type { Fix } from "../findings/fix";
 import { advice, makeMutable } from "../findings/fixes";
 import { clusterName, mapName, resourceName } from "../findings/names";
-import { list, quoted, say } from "../findings/text";
+import { list, type Part, quoted, say } from "../findings/text";
 import { type Change, keepsMap } from "../model/change/change";
 import { isMapRedundant } from "../model/effects/principals";
 import type { Resource } from "../model/pulumi/resource";
@@ -17,7 +17,7 @@ const GAP =
 const GONE = "The old resource is deleted last, which leaves the cluster with no aws-auth at all.";
 
 interface Explanation {
-  readonly because: string;
+  readonly because: Part;
   readonly effect: string;
   readonly fixes: (step: Replacement) => Fix[];
 }
@@ -111,31 +111,33 @@ function circumstance({ plan }: Change, step: Replacement): string | undefined {
 }
 
 /** The engine goes by the deployed map and provider here, so no other edit in the same run helps. */
-function explainSource(
-  change: Change,
-  { cause, after }: Replacement,
-  source: Resource,
-): Pick<Problem, "harm" | "fixes"> {
+function builtFrom(source: Resource, cause: ReplaceCause): Explanation {
   const [name, isOfProvider] = [resourceName(source), cause === "provider"];
   const part = isOfProvider ? "its provider's kubeconfig" : "its data, which is not mutable,";
   const beside = say`Leave ${name} as it is. Add its successor as a resource of its own and admit that, then switch the kubeconfig to it in a later run.`;
   return {
-    harm: say`This run would replace ${mapName(change)}, because ${part} is built from ${name}, which is deleted in order to be replaced. ${GAP}`,
-    fixes: isOfProvider
-      ? [advice(beside)]
-      : [makeMutable(after), advice("Deploy that first, in a run of its own.")],
+    because: say`${part} is built from ${name}, which is deleted in order to be replaced`,
+    effect: GAP,
+    fixes: ({ after }) =>
+      isOfProvider
+        ? [advice(beside)]
+        : [makeMutable(after), advice("Deploy that first, in a run of its own.")],
   };
 }
 
+function explanationOf(change: Change, step: Replacement): Explanation {
+  if (step.source) return builtFrom(step.source, step.cause);
+  const usual = EXPLANATIONS[step.cause === "inputs" ? "forced" : step.cause];
+  return { ...usual, because: circumstance(change, step) ?? usual.because };
+}
+
 function explain(change: Change, step: Replacement): Problem {
-  const { cause, after, source } = step;
-  const { because, effect, fixes } = EXPLANATIONS[cause === "inputs" ? "forced" : cause];
+  const { because, effect, fixes } = explanationOf(change, step);
   return {
-    harm: say`This run would replace ${mapName(change)}, because ${circumstance(change, step) ?? because}. ${effect}`,
+    harm: say`This run would replace ${mapName(change)}, because ${because}. ${effect}`,
     fixes: fixes(step),
-    ...(source && explainSource(change, step, source)),
-    subject: after.resource.urn,
-    resource: after.resource,
+    subject: step.after.resource.urn,
+    resource: step.after.resource,
   };
 }
 

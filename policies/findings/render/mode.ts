@@ -1,5 +1,6 @@
 // A cluster's authentication mode, set so that the cluster is not replaced.
-import { CREATOR_FLAG, type FixOf, LIBRARY } from "../fix";
+import { CREATOR_FLAG, CREATOR_FLAG_PATH } from "../../model/steps/predict-aws";
+import { type FixOf, LIBRARY } from "../fix";
 import { resourceName } from "../names";
 import { block, joined, say, type Text } from "../text";
 import type { Arguments, Syntax } from "./code";
@@ -24,7 +25,7 @@ export function setMode(fix: FixOf<"set-mode">, syntax: Syntax): Text {
   const setting = hasAccessConfig
     ? say`Set this in the accessConfig of ${resourceName(cluster)}:${code(accessConfig)}`
     : say`Set this on ${resourceName(cluster)}:${code({ fields: { accessConfig } })}`;
-  const option = syntax.option({ name: "ignoreChanges", value: [`accessConfig.${CREATOR_FLAG}`] });
+  const option = syntax.option({ name: "ignoreChanges", value: [CREATOR_FLAG_PATH] });
   const ignoring = say`The provider's default for it varies, so add this to the cluster's options:${block([option], syntax.name)}`;
   return joined([setting, mustIgnoreCreator ? say`${CAUTION} ${ignoring}` : CAUTION], "\n");
 }

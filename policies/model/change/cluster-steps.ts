@@ -4,7 +4,7 @@ import type { Live } from "../cluster/live";
 import { changesCluster } from "../cluster/provider";
 import type { Pair, Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
-import { deletedWithSource, stepOf } from "../steps";
+import { stepOf } from "../steps";
 import { type MapStep, replace } from "../steps/step";
 
 /** The declarations of a pair that fall to one cluster. */
@@ -51,9 +51,7 @@ function isReleased(plan: Plan, { resource }: Declaration): boolean {
 
 function ownStep(plan: Plan, { before, after, isUnseen }: Declarations, live: Live): MapStep | undefined {
   if (after?.resource.awaitingDeletion) return undefined;
-  if (after && isUnseen)
-    return { ...(deletedWithSource(plan, before) ?? { action: "same" }), before, after, isUnseen };
-  if (after) return stepOf(before, after, plan, live);
+  if (after) return stepOf({ before, after, isUnseen }, plan, live);
   return before && { action: isReleased(plan, before) ? "release" : "delete", before };
 }
 

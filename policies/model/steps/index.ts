@@ -114,12 +114,12 @@ function staysOnCluster(versions: Versions, { provider }: Declaration): boolean 
 }
 
 export function stepOf(
-  before: Declaration | undefined,
-  after: Declaration,
+  { before, after, isUnseen }: Pick<MapStep, "before" | "isUnseen"> & { readonly after: Declaration },
   versions: Versions,
   live: Live,
 ): MapStep {
   const withSource = deletedWithSource(versions, before);
+  if (isUnseen) return { ...(withSource ?? { action: "same" }), before, after, isUnseen };
   // An update that gets this far has deleted the map, and must be let create it.
   if (withSource && versions.run.isUpdate) return { before, after, action: "create" };
   const predicted = withSource ?? predictMap(versions, before, after, live, staysOnCluster(versions, after));

@@ -21,7 +21,8 @@ import {
 } from "../pulumi/value";
 import { type Action, replace, type ReplaceCause } from "./step";
 
-export const CREATOR_FLAG_PATH = "accessConfig.bootstrapClusterCreatorAdminPermissions";
+export const CREATOR_FLAG = "bootstrapClusterCreatorAdminPermissions";
+export const CREATOR_FLAG_PATH = `accessConfig.${CREATOR_FLAG}`;
 export const AUTO_MODE_ROLE = "computeConfig.nodeRoleArn";
 
 interface Replacing {

@@ -72,7 +72,11 @@ function additionTo(change: Change, write: Write): { entries: KeptEntry[]; mapRo
   const attempt = (entries: KeptEntry[]) => {
     const mapRoles = withKept(source, entries);
     if (mapRoles === undefined) return undefined;
-    const step = stepOf(write.before, withText(write.after, mapRoles), change.plan, change.evidence.live);
+    const step = stepOf(
+      { before: write.before, after: withText(write.after, mapRoles) },
+      change.plan,
+      change.evidence.live,
+    );
     return dropsRemedy(step) ? undefined : { entries, mapRoles, writes: step.action !== "same" };
   };
   const asBefore = attempt(keptBefore(change));

@@ -90,7 +90,7 @@ const scenarios = CHANGES.map(({ name, before = {}, change, blockedBy, effect })
   },
 }));
 
-function signingInAs({ name }) {
+function kubeconfigFromRole({ name }) {
   const k8s = require("@pulumi/kubernetes");
   const pulumi = require("@pulumi/pulumi");
   const kit = require("./kit");
@@ -104,10 +104,10 @@ function signingInAs({ name }) {
 scenarios.push({
   name: "hand-written map: renaming a role that the kubeconfig is built from is blocked before the map is deleted",
   async run(stack) {
-    await stack.deploy(signingInAs, { name: "ci" });
+    await stack.deploy(kubeconfigFromRole, { name: "ci" });
     const { uid } = await stack.liveMap();
 
-    stack.write(signingInAs, { name: "deploy" });
+    stack.write(kubeconfigFromRole, { name: "deploy" });
     const blocked = { "aws-auth-no-replace": ['the role "ci"'] };
     assertBlocked(await stack.preview({ pack: true }), blocked);
     assertBlocked(await stack.up({ pack: true }), blocked);
