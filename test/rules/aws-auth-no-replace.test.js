@@ -527,6 +527,24 @@ verdicts("a map that the engine deletes with a role", [
   ["unless the data is mutable", renamingRole("data")],
 ]);
 
+/** A namespace's administrator, whose policy is deleted first when its scope changes. */
+const scopedTo = (namespace, link) => {
+  const accessScope = { type: "namespace", namespaces: [namespace] };
+  const policy = r.adminPolicy("ci", { accessScope }, { deleteBeforeReplace: true });
+  const [eks, ...rest] = stack({ mode: MIXED, providerOptions: link(policy) });
+  return [eks, r.accessEntry("ci", "STANDARD"), policy, ...rest];
+};
+const rescoping = (link) => ({ before: scopedTo("a", link), after: scopedTo("b", link), kind: "update" });
+
+verdicts("a map that the engine deletes with an access policy", [
+  [
+    "through its kubeconfig, in an update",
+    rescoping((policy) => ({ from: { kubeconfig: [policy] } })),
+    BLOCK,
+  ],
+  ["unless the provider only waits for the policy", rescoping((policy) => ({ dependsOn: [policy] }))],
+]);
+
 function signingInAsNewRole(sources) {
   const ci = r.newRole("ci");
   const providerOptions = { from: { kubeconfig: [...sources, ci] } };

@@ -246,3 +246,22 @@ verdicts("clusters", [
     "no-delete",
   ],
 ]);
+
+const SERVED = { nodes: [r.managed("nodes")] };
+const WITHOUT_MAP = { cluster: false, map: false };
+
+verdicts("a cluster that the program drops", [
+  ["with its map and its nodes", edit(SERVED, { ...WITHOUT_MAP, nodes: [] }, { asks: false })],
+  ["with its map, while a managed group keeps EKS from deleting it", edit(SERVED, WITHOUT_MAP), "no-delete"],
+  [
+    "with its map, while a Fargate profile keeps EKS from deleting it",
+    edit({ nodes: [r.fargate("pods")], roles: [r.FG("pods")] }, WITHOUT_MAP),
+    "no-delete",
+  ],
+  ["alone, while a managed group keeps EKS from deleting it", edit(SERVED, { cluster: false })],
+  ["with its map, leaving self-managed nodes", edit({}, WITHOUT_MAP)],
+  [
+    "with its map, as its managed group moves to another stack's cluster",
+    edit(SERVED, { ...WITHOUT_MAP, nodes: [r.managed("nodes", { inputs: { clusterName: "lab" } })] }),
+  ],
+]);

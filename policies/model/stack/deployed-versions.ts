@@ -1,9 +1,23 @@
 // Joins the resources of a run to their deployed versions.
 import { namesAwsAuth } from "../aws-auth/declaration";
+import { kindOf, physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
-import { stringsIn } from "../pulumi/value";
+import { stringsIn, text } from "../pulumi/value";
 import { ownActionOn } from "../steps";
+import type { Stack } from "./stack";
+
+/** EKS refuses to delete a cluster that keeps a managed node group or a Fargate profile. */
+function clustersHeldBy(planned: readonly Resource[], before: Stack): Set<string> {
+  const declared = new Set(planned.filter(({ type }) => kindOf(type) === "cluster").map(physicalNameOf));
+  const holds = (resource: Resource) => {
+    const name = text(resource.inputs.clusterName);
+    return (before.member(keyOf(resource))?.nodes ?? []).flatMap(({ cluster, isMappedByEks }) =>
+      isMappedByEks && name && name === cluster?.identity.name && !declared.has(name) ? cluster.key : [],
+    );
+  };
+  return new Set(planned.flatMap(holds));
+}
 
 export class DeployedVersions {
   private readonly deployed: ReadonlyMap<string, Resource>;
@@ -36,13 +50,15 @@ export class DeployedVersions {
     };
   }
 
-  /** Deployed resources that Pulumi leaves alone go on existing, in the program or not. */
-  survivors(given: readonly Resource[]): Resource[] {
+  /** Deployed resources that Pulumi leaves alone, or cannot delete, go on existing, in the program or not. */
+  survivors(given: readonly Resource[], before: Stack): Resource[] {
     const planned = given.map((resource) => this.complete(resource));
     const keys = new Set(planned.map(keyOf));
+    const held = clustersHeldBy(planned, before);
+    const stays = (old: Resource) =>
+      old.external === true || old.retainOnDelete === true || held.has(keyOf(old));
     const untouched = [...this.deployed.values()].filter(
-      (old) =>
-        !keys.has(keyOf(old)) && (old.external === true || old.retainOnDelete === true) && !namesAwsAuth(old),
+      (old) => !keys.has(keyOf(old)) && stays(old) && !namesAwsAuth(old),
     );
     return [...untouched, ...planned];
   }

@@ -1,4 +1,5 @@
 import { type AccessEntry, holderOf, isAdminPolicy } from "../access/access-entry";
+import type { Declaration } from "../aws-auth/declaration";
 import { modeOf } from "../cluster/cluster";
 import { type ClusterRef, ForeignClusters } from "../cluster/cluster-ref";
 import { isEksServer } from "../cluster/endpoint";
@@ -8,7 +9,7 @@ import { kindOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import type { Run } from "../pulumi/run";
 import { Secrets } from "../pulumi/secrets";
-import { ownActionOn } from "../steps";
+import { deletedWithSource, ownActionOn } from "../steps";
 import { isEmptied, servicesDropped } from "../steps/predict-aws";
 import { DeployedVersions } from "./deployed-versions";
 import type { Plan, Subject } from "./plan";
@@ -29,9 +30,16 @@ function takesAway(old: AccessEntry | undefined, next: AccessEntry | undefined):
   );
 }
 
+/** Whether the next version of a role or a profile fails those who use it, if only for a moment. */
+function cutsLink(old: Resource, next: Resource, deletesFirst: boolean): boolean {
+  const isLink = ["role", "instanceProfile"].includes(String(kindOf(next.type)));
+  return isLink && (deletesFirst || isEmptied(old, next) || servicesDropped(old, next).length > 0);
+}
+
+const distinct = (refs: readonly ClusterRef[]) => [...new Map(refs.map((ref) => [ref.key, ref])).values()];
+
 function subjectsIn(plan: Plan, more: readonly ClusterRef[] = []): Subject[] {
-  const refs = [...more, ...plan.before.clusters.values(), ...plan.after.clusters.values()];
-  return [...new Map(refs.map((cluster) => [cluster.key, cluster])).values()]
+  return distinct([...more, ...plan.before.clusters.values(), ...plan.after.clusters.values()])
     .sort((a, b) => a.key.localeCompare(b.key, "en"))
     .map((cluster) => ({ plan, cluster }));
 }
@@ -49,6 +57,7 @@ export class Survey {
   private readonly shared: Shared;
   private readonly versions: DeployedVersions;
   private readonly before: Stack;
+  private readonly maps: readonly Declaration[];
   private readonly seen = new Set<string>();
   private readonly judgedNeeds = new Set<string>();
   private registered?: Stack;
@@ -57,6 +66,7 @@ export class Survey {
     this.shared = { environment: run.environment, foreign: new ForeignClusters(), secrets: new Secrets() };
     this.versions = new DeployedVersions(run);
     this.before = new Stack(run.deployed ?? [], this.shared, run.everyDeployed);
+    this.maps = (run.deployed ?? []).flatMap((one) => this.before.member(keyOf(one))?.declaration ?? []);
   }
 
   /** Takes in a resource before its step runs, and gives what can still be stopped there. */
@@ -75,8 +85,7 @@ export class Survey {
     if (member?.declaration ?? old?.declaration) {
       // Until the cluster's outputs show, an unknown address may be a new cluster's.
       if (member?.declaration?.provider.hasUnknownTarget) return [];
-      const refs = [old?.cluster, member?.cluster].filter((ref) => ref !== undefined);
-      return [...new Map(refs.map((cluster) => [cluster.key, whole(cluster)])).values()];
+      return distinct([old?.cluster, member?.cluster].filter((ref) => ref !== undefined)).map(whole);
     }
     // A preview does no harm, so it leaves the rest to the whole stack.
     if (!run.isUpdate) return [];
@@ -85,24 +94,19 @@ export class Survey {
     const deletesFirst = action.action === "replace" && action.deletesFirst;
     if (old?.cluster && takesAway(old.accessEntry, member?.accessEntry)) return [whole(old.cluster)];
     if (member?.cluster && (member.isRelease || !run.deployed)) return [whole(member.cluster)];
+    if (member?.cluster?.resource === resource) {
+      const isSwitch = old && modeOf(resource) === "API" && modeOf(old.resource) !== "API";
+      return isSwitch || action.action === "replace" ? [whole(member.cluster)] : [];
+    }
+    // The engine deletes whatever is built from such a resource before anything else is registered.
+    if (stored && (cutsLink(stored, resource, deletesFirst) || (deletesFirst && this.losesMap(after))))
+      return [...before.clusters.values()].map(whole);
     if (member?.accessEntry) {
       const entries = [member, ...(old && deletesFirst ? [old] : [])];
       return entries.flatMap(({ cluster, accessEntry }) =>
         ofRole(cluster, accessEntry && holderOf(accessEntry)),
       );
     }
-    if (member?.cluster?.resource === resource) {
-      const isSwitch = old && modeOf(resource) === "API" && modeOf(old.resource) !== "API";
-      return isSwitch || action.action === "replace" ? [whole(member.cluster)] : [];
-    }
-    // The engine deletes whatever depends on a role or a profile before anything else is registered.
-    const isLink = ["role", "instanceProfile"].includes(String(kindOf(resource.type)));
-    if (
-      isLink &&
-      stored &&
-      (deletesFirst || isEmptied(stored, resource) || servicesDropped(stored, resource).length > 0)
-    )
-      return [...before.clusters.values()].map(whole);
     return touched
       .flatMap((key) => this.freshNodes(key, after))
       .flatMap(({ cluster, role }) => ofRole(cluster, role?.key));
@@ -110,7 +114,7 @@ export class Survey {
 
   /** The whole stack. Whatever is deployed and not among these resources is being deleted. */
   complete(planned: readonly Resource[], everyPlanned?: () => readonly Resource[]): Subject[] {
-    const after = new Stack(this.versions.survivors(planned), this.shared, everyPlanned);
+    const after = new Stack(this.versions.survivors(planned, this.before), this.shared, everyPlanned);
     // Without the state, a provider may be all that is left of a map.
     const reached = this.run.deployed
       ? []
@@ -121,6 +125,13 @@ export class Survey {
         });
     const scope: Scope = { of: this.run.isUpdate ? "finished-update" : "preview" };
     return subjectsIn({ run: this.run, scope, before: this.before, after }, reached);
+  }
+
+  private losesMap(after: Stack): boolean {
+    const { run, before, seen } = this;
+    return this.maps.some(
+      (map) => !seen.has(keyOf(map.resource)) && deletedWithSource({ run, before, after }, map),
+    );
   }
 
   /** Judging a role again for each of many like machines would take quadratic time. */
