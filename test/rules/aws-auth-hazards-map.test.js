@@ -153,7 +153,26 @@ verdicts("undecided", [
 ]);
 
 const roleless = r.managed("pool", { inputs: { nodeRoleArn: UNKNOWN } });
+const OUT_OF_SIGHT = {
+  nodes: selfManaged("nodes", { launch: { iamInstanceProfile: { name: "elsewhere" } } }),
+};
+const BY_ENTRIES = { mode: "API", map: false, early: [LINUX] };
 verdicts("untraced", [
+  ["moving nodes to a profile of another stack", edit({}, OUT_OF_SIGHT), "warn untraced"],
+  [
+    "moving nodes to a profile of another stack, in API mode",
+    edit(BY_ENTRIES, OUT_OF_SIGHT),
+    "warn untraced",
+  ],
+  [
+    "nodes that stay on a profile of another stack, in API mode",
+    edit({ ...BY_ENTRIES, ...OUT_OF_SIGHT }, {}),
+  ],
+  [
+    "adding nodes whose role cannot be traced, in API mode",
+    edit(BY_ENTRIES, { late: selfManaged("b").slice(1) }),
+    "warn untraced",
+  ],
   ["adding a managed group whose role is unknown", edit({}, { late: [roleless] })],
   [
     "adding nodes whose role cannot be traced, where the stack has no map",

@@ -60,11 +60,15 @@ function nodesOfPair(plan: Plan, { before, after, isUnseen }: Pair, clusterKey: 
     const isLeft = !!profile && !planned.some((next) => !next.role || profileOf(next) === profileOf(trace));
     return isLeft && !lingers() && !lossOf(plan, profile)?.deletesFirst ? undefined : profileOf(trace);
   };
+  const losesProfile = ({ role }: NodeTrace) => !!role?.profile && !!lossOf(plan, role.profile);
   const staying = planned.filter(isHere).flatMap((trace): Nodes[] => {
     if (!after) return [];
     const nodes = { ...trace, source: { from: "stack", resource: after.resource }, isUnseen } as const;
     const same = old.find((other) => mayBeSame(trace, other));
-    if (same) return [{ ...nodes, fate: "kept", profile: heldProfile(same) }];
+    if (same) {
+      const formerRole = trace.role || losesProfile(same) ? undefined : same.role;
+      return [{ ...nodes, fate: "kept", profile: heldProfile(same), formerRole }];
+    }
     return [
       { ...nodes, fate: "added", movedBy: moverOf(after.resource, trace, old), formerRole: old[0]?.role },
     ];

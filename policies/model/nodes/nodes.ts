@@ -40,7 +40,7 @@ export interface Nodes extends NodeTrace {
   readonly isUnseen?: boolean;
   /** The instance profile or template whose update moves deployed nodes to this role. */
   readonly movedBy?: Resource;
-  /** The role that they are moved from. */
+  /** The role that they are moved from, to another or to one that cannot be traced. */
   readonly formerRole?: Role;
   /** The name of the instance profile through which running machines get the role. */
   readonly profile?: string;

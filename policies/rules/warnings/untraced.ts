@@ -1,23 +1,26 @@
 import type { Problem } from "../../findings/finding";
 import { advice } from "../../findings/fixes";
-import { mapName, sourceNames } from "../../findings/names";
+import { clusterName, mapName, sourceNames } from "../../findings/names";
 import { type Part, say } from "../../findings/text";
 import { type Change, hasUntracedCluster, keepsMap, overwrites } from "../../model/change/change";
-import { isAdded } from "../../model/nodes/nodes";
+import { isAdded, type Nodes } from "../../model/nodes/nodes";
 import type { Warning } from "../rule";
 
 function check(change: Change): Problem[] {
   const isWrite = overwrites(change, "mapRoles");
-  const isGuarded = keepsMap(change) && change.map.declared.mapRoles.isPresent;
-  // EKS maps a new managed group itself, but new self-managed nodes need an entry, write or no write.
+  const byMap = keepsMap(change) && change.map.declared.mapRoles.isPresent;
+  const byEntries = change.after.mode !== "CONFIG_MAP" && change.entries.declared.all.length > 0;
+  // EKS admits a managed group itself, but self-managed nodes on a new role need an entry, write or no write.
+  const needsEntry = (nodes: Nodes) => (byMap || byEntries) && !nodes.isMappedByEks;
   const all = change.untraced.filter((nodes) =>
-    isAdded(nodes) ? isGuarded && !nodes.isMappedByEks : isWrite,
+    isAdded(nodes) ? needsEntry(nodes) : isWrite || (nodes.formerRole && needsEntry(nodes)),
   );
+  const whether = byEntries ? say`${clusterName(change)} admits` : say`${mapName(change)} maps`;
   const blind = (what: Part) => ({
-    harm: say`Whether ${mapName(change)} maps all its nodes cannot be decided: ${what} cannot be traced.`,
+    harm: say`Whether ${whether} all its nodes cannot be decided: ${what} cannot be traced.`,
     fixes: [
       advice(say`Where a value is unknown only in this preview, the update judges it again. Otherwise list the nodes'
-        roles in the option externalNodeRoles.`),
+        roles in the option externalNodeRoles, so that they are judged, and silence this warning.`),
     ],
   });
   const roleless = all.filter(({ role }) => !role);
