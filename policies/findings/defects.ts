@@ -20,6 +20,7 @@ export function defectText(change: Change, defect: Defect, through: Access["thro
     case "role-gone":
       if (!defect.loss?.resource) return say`does not exist in IAM`;
       if (!defect.loss.successor) return say`is deleted`;
+      if (defect.loss.is === "renamed") return say`gets another ARN, which aws-auth does not map`;
       return defect.loss.deletesFirst
         ? say`is deleted in order to be replaced`
         : say`is replaced, and then deleted`;

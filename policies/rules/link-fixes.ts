@@ -25,13 +25,14 @@ function retypeAccessEntry(change: Change, nodeRole: NodeRole): Fix {
 }
 
 /** How to keep a role or a profile that the run deletes, or to replace it in safety. */
-function keepLink(change: Change, { resource, successor }: Loss): Fix[] {
+function keepLink(change: Change, { is, resource, successor }: Loss): Fix[] {
   if (!resource) return [advice("Create it again, and then replace any access entry that the old role had.")];
   const name = resourceName(resource);
+  if (is === "renamed") return [advice(say`In mapUsers, take the ARN from ${name}, or write its new one.`)];
   if (successor)
     return [
       advice(
-        say`Leave the name${kindOf(resource.type) === "role" ? " and the path" : ", the path and the role"} of ${name} as they are, and force no replacement of it.`,
+        say`Leave the name${kindOf(resource.type) === "instanceProfile" ? ", the path and the role" : " and the path"} of ${name} as they are, and force no replacement of it.`,
       ),
     ];
   const kind = kindOf(resource.type);

@@ -70,7 +70,13 @@ const trustedBy = (...Service) => {
 };
 const [EC2_SERVICE, FARGATE_SERVICE] = ["ec2.amazonaws.com", "eks-fargate-pods.amazonaws.com"];
 const ALICE = "arn:aws:iam::111122223333:user/alice";
-const user = (name) => r.resource("aws:iam/user:User", "alice", { name }, { outputs: { arn: ALICE } });
+const user = (name, path) =>
+  r.resource("aws:iam/user:User", "alice", { name, path }, { outputs: { arn: ALICE } });
+const nativeUser = (userName) =>
+  r.resource("aws-native:iam:User", "alice", { userName }, { outputs: { arn: ALICE } });
+/** A run on a map whose one administrator is the user alice. */
+const mapped = (changes, rest, settings) =>
+  edit({ early: [user("alice")], users: [r.USER("alice")], ...settings }, changes, rest);
 const BY_ALICE = [accessEntry("alice"), adminPolicy("alice")].map((resource) => ({
   ...resource,
   inputs: { ...resource.inputs, principalArn: ALICE },
@@ -103,6 +109,34 @@ verdicts("roles and profiles", [
   ["deleting the user who is the last administrator", alone([user("alice"), ...BY_ALICE], BY_ALICE), PEOPLE],
   ["deleting that user and its entry, beside another administrator", api([user("alice"), ...BY_ALICE], [])],
   ["renaming that user in place", alone([user("alice"), ...BY_ALICE], [user("alice2"), ...BY_ALICE])],
+  [
+    "renaming it where only a new user can have another name",
+    alone([nativeUser("alice"), ...BY_ALICE], [nativeUser("alice2"), ...BY_ALICE]),
+    PEOPLE,
+  ],
+  [
+    "forcing its replacement, which kills its entry",
+    alone([user("alice"), ...BY_ALICE], [user("alice"), ...BY_ALICE], {
+      args: ["preview", "--replace", user("alice").urn],
+    }),
+    PEOPLE,
+  ],
+  [
+    "renaming the user whose ARN the map spells out as its last administrator",
+    mapped({ early: [user("alice2")] }, { says: /gets another ARN/ }),
+    PEOPLE,
+  ],
+  ["giving that user a path", mapped({ early: [user("alice", "/people/")] }), PEOPLE],
+  ["renaming it in the map too", mapped({ early: [user("alice2")], users: [r.USER("alice2")] })],
+  ["an update that does so", mapped({ early: [user("alice2")], users: [r.USER("alice2")] }, UPDATE)],
+  [
+    "renaming it as the map starts to take the ARN from it",
+    mapped({ early: [user("alice2")], map: { from: { data: [user("alice2")] } } }),
+  ],
+  [
+    "renaming it beside another administrator",
+    mapped({ early: [user("alice2")] }, {}, { users: [r.USER("alice"), r.USER("bob")] }),
+  ],
   [
     "a new name for the last administrator's role, which is deleted first",
     alone(

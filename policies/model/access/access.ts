@@ -15,9 +15,9 @@ export type Access =
   | { readonly through: "aws-auth"; readonly mapping: Entry; readonly isAssumed?: true }
   | { readonly through: "nothing" | "unknown" };
 
-/** An IAM role, user or instance profile that is gone, is another one of the same name, or can no longer be assumed. */
+/** An IAM role, user or instance profile that is gone, is another one of the same name, has another ARN, or can no longer be assumed. */
 export interface Loss {
-  readonly is: "gone" | "remade" | "distrusts";
+  readonly is: "gone" | "remade" | "renamed" | "distrusts";
   /** The services that its trust policy stops naming. */
   readonly services?: readonly string[];
   /** The deployed resource, where the run does this to it. */

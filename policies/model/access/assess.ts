@@ -122,7 +122,9 @@ export function assess(rules: AccessRules, principal: Principal, requirement: Re
   const access = accessOf(rules, principal);
   const broken = (defect: Defect): Assessment => ({ is: "broken", access, defect });
   const loss = rules.iam.lossOfRole(principal);
-  if (loss?.is === "gone") return broken({ is: "role-gone", loss });
+  // A mapping goes by the ARN, and an access entry by the ID.
+  if (loss?.is === "gone" || (loss?.is === "renamed" && access.through === "aws-auth"))
+    return broken({ is: "role-gone", loss });
   const service = loss?.services?.find((name) =>
     requirement.kinds?.some((kind) => NODE_ENTRIES[kind].services.includes(name)),
   );

@@ -62,7 +62,7 @@ export function buildChange({ plan, cluster: ref }: Subject, evidence: Evidence)
   const own = stackNodes(plan, pairs, cluster, evidence).filter(isInScope);
   const map = mapChangeOf(plan, { pairs, versions, nodes: own }, evidence.live);
   const modes = modesOf(plan, cluster, isNew ? undefined : stored, evidence);
-  const iam = iamAround(plan, cluster, evidence);
+  const iam = iamAround(plan, cluster, evidence, versions);
   const entries = entryChangeOf(plan, pairs, cluster, evidence, iam[1]);
   const [before, after] = rulesAround(cluster, map, modes, entries, iam);
   const withNodes = (nodes: readonly Nodes[], untraced: readonly Nodes[] = []) =>

@@ -12,7 +12,8 @@ import { stringsIn, text } from "../pulumi/value";
 import type { Plan } from "../stack/plan";
 import { isPartial } from "../stack/scope";
 import { actionOn } from "../steps";
-import { isEmptied, servicesDropped } from "../steps/predict-aws";
+import { isEmptied, renamesInPlace, servicesDropped } from "../steps/predict-aws";
+import type { Declarations } from "./cluster-steps";
 import type { Evidence } from "./evidence";
 
 type IamKind = "role" | "user" | "instanceProfile";
@@ -26,8 +27,9 @@ export function lossOf(plan: Plan, resource: Resource): Loss | undefined {
   if (isEmptied(resource, successor)) return { is: "gone", resource, successor, deletesFirst: true };
   const services = step.action === "update" ? servicesDropped(resource, successor) : [];
   if (services.length > 0) return { is: "distrusts", resource, services };
-  // A user is renamed in place.
-  if (kindOf(resource.type) === "user") return undefined;
+  // Until the whole stack is seen, a map that names the new ARN may be still to come.
+  if (renamesInPlace(resource, successor, step))
+    return isPartial(plan.scope) ? undefined : { is: "renamed", resource, successor };
   if (step.action === "same" || step.action === "update" || step.isUncertain) return undefined;
   const deletesFirst = step.action === "replace" && step.deletesFirst;
   // Until the whole stack is seen, the steps that come before a last deletion are still to show.
@@ -63,13 +65,23 @@ const rolesByKey = onceEach(
   ({ roles = [] }: AccountFacts) => new Map(roles.map((role) => [role.name.toLowerCase(), role])),
 );
 
-export function iamAround(plan: Plan, cluster: Cluster, evidence: Evidence): [Iam, Iam] {
+export function iamAround(
+  plan: Plan,
+  cluster: Cluster,
+  evidence: Evidence,
+  maps: readonly Declarations[],
+): [Iam, Iam] {
   const { account } = cluster.identity;
   const deployedRoles = ({ arn, role }: Principal) =>
     deployedNamed(plan, role ? "role" : "user", role?.name ?? arn, accountOf(arn ?? role?.arn) ?? account);
   const halfReplaced = (all: Resource[]): Loss | undefined =>
     all.some(({ pendingReplacement }) => pendingReplacement) ? { is: "gone" } : undefined;
-  const byRun = (all: Resource[]) => all.map((resource) => lossOf(plan, resource)).find(Boolean);
+  // A preview shows a renamed user's old ARN even in a map that will get the new one.
+  const isFollowed = ({ is, successor }: Loss) =>
+    is === "renamed" &&
+    maps.some(({ after }) => after?.resource.propertyDependencies?.data?.includes(String(successor?.urn)));
+  const byRun = (all: Resource[]) =>
+    all.map((resource) => lossOf(plan, resource)).find((loss) => loss && !isFollowed(loss));
   const before: Iam = {
     lossOfRole(principal) {
       const seen = plan.scope.of === "finished-update" ? undefined : roleInAws(evidence, principal);

@@ -142,6 +142,13 @@ export function predictAws(run: Run, before: Resource | undefined, after: Resour
   return run.refreshes ? { action: "create" } : replaceAws("forced", after);
 }
 
+/** The provider moves a user to another ARN without replacing it, and keeps its ID. */
+export function renamesInPlace(before: Resource, after: Resource, step: Action): boolean {
+  const isForced = step.action === "replace" && step.cause !== "inputs";
+  const isMoved = ["name", "path"].some((path) => changes(before, after, path));
+  return after.type === "aws:iam/user:User" && !isForced && isMoved;
+}
+
 const hasRole = ({ inputs }: Resource) => pick(inputs, "role").length + pick(inputs, "roles").length > 0;
 
 /** The provider takes the role out of an instance profile that no longer names one. */

@@ -86,7 +86,7 @@ const TYPES = {
     create: ({ iam }, role) => identityOf(iam.createRole(role)),
     delete: ({ iam }, { name }) => iam.deleteRole(name),
   }),
-  "aws:iam/user:User": iamType("user"),
+  "aws:iam/user:User": iamType("user", { update: (_eks, user) => void (user.arn = iamArn("user", user)) }),
   "aws:iam/instanceProfile:InstanceProfile": iamType("instance-profile", {
     create: ({ iam }, profile) => identityOf(iam.createProfile(profile)),
     update(eks, { name, role }, olds) {
