@@ -6,7 +6,7 @@ import { type Account, accountOf } from "../cluster/arn";
 import type { Cluster } from "../cluster/cluster";
 import { type Role, roleFrom, rolesAt } from "../nodes/role";
 import { onceEach } from "../pulumi/group-by";
-import { hasGivenName, kindOf, physicalNameOf } from "../pulumi/inventory";
+import { hasGivenName, physicalNameOf } from "../pulumi/inventory";
 import { keyOf, type Resource } from "../pulumi/resource";
 import { stringsIn, text } from "../pulumi/value";
 import type { Plan } from "../stack/plan";
