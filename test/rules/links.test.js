@@ -52,10 +52,11 @@ const trusting = (Service) =>
   });
 const remaking = (name) => ({ args: ["preview", "--replace", role(name).urn] });
 const made = (resource, outputs) => ({ ...resource, outputs: { ...resource.outputs, ...outputs } });
-const STALE = [
-  made(role("dev"), { createDate: "2026-02-01T00:00:00Z" }),
+const roleMadeAt = (createDate) => [
+  made(role("dev"), { createDate }),
   made(accessEntry("dev"), { createdAt: "2026-01-01T00:00:00Z" }),
 ];
+const [STALE, ROUNDED] = ["2026-01-01T00:00:02Z", "2026-01-01T00:00:01Z"].map(roleMadeAt);
 const SSO = "AWSReservedSSO_Admin_0a1b2c3d4e5f6071";
 const permissionSet = (name) => r.resource("aws:ssoadmin/permissionSet:PermissionSet", "admins", { name });
 const BY_SSO = [
@@ -262,6 +263,7 @@ verdicts("roles and profiles", [
     ),
   ],
   ["an entry that is older than its role", api(STALE, STALE), "warn entry-dead"],
+  ["an entry that is older only by the rounding of IAM's times", api(ROUNDED, ROUNDED)],
   ["an audit of an entry that is older than its role", api(STALE, STALE, { kind: "audit" }), PEOPLE],
   [
     "replacing the permission set behind the last administrator",

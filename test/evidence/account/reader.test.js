@@ -151,7 +151,7 @@ describe("asking AWS", () => {
         ["remade", role("remade")],
       ],
     );
-    assert.ok(accessEntries[1].createdAt < roles[1].createdAt);
+    assert.ok(roles[1].createdAt - accessEntries[1].createdAt > 1000, "That gap could be rounding.");
   });
 
   it("reads a CONFIG_MAP cluster, which refuses to list access entries", async () => {

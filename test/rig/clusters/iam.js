@@ -13,9 +13,9 @@ const idFrom = (prefix, seed) =>
 
 let lastTime = 0;
 
-/** AWS gives times to the second, and takes longer than that over a step. Here each step gets its own. */
+/** AWS gives times to the second, and takes longer than that over a step. Here steps are two apart, since one may be rounding. */
 function now() {
-  lastTime = Math.max(lastTime + 1000, Math.floor(Date.now() / 1000) * 1000);
+  lastTime = Math.max(lastTime + 2000, Math.floor(Date.now() / 1000) * 1000);
   return new Date(lastTime);
 }
 
