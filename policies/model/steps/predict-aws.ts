@@ -144,9 +144,9 @@ export function predictAws(run: Run, before: Resource | undefined, after: Resour
 
 /** The provider moves a user to another ARN without replacing it, and keeps its ID. */
 export function renamesInPlace(before: Resource, after: Resource, step: Action): boolean {
+  if (after.type !== "aws:iam/user:User") return false;
   const isForced = step.action === "replace" && step.cause !== "inputs";
-  const isMoved = ["name", "path"].some((path) => changes(before, after, path));
-  return after.type === "aws:iam/user:User" && !isForced && isMoved;
+  return !isForced && ["name", "path"].some((path) => changes(before, after, path));
 }
 
 const hasRole = ({ inputs }: Resource) => pick(inputs, "role").length + pick(inputs, "roles").length > 0;
